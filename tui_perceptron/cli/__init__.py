@@ -1,0 +1,60 @@
+"""The command line. Each command is a module here, imported only when it is called."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from ..core.errors import InputError, suggestion
+from ..render.cells import safe
+
+COMMANDS = ("app", "trace", "train", "predict", "plot", "compare", "check", "exercise", "datasets")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that does not start with a command is meant for the app."""
+        if args and args[0] in (*COMMANDS, "--help", "-h", "--version"):
+            return super().parse_args(ctx, args)
+        if ctx.resilient_parsing and not args:  # completing the first word
+            return super().parse_args(ctx, args)
+        if args and not os.path.lexists(args[0]) and (hint := _mistyped(args)):
+            raise InputError(f"There is no command or file {args[0]!r}.{hint}")
+        return super().parse_args(ctx, ["app", *args])
+
+
+def _mistyped(args: list[str]) -> str:
+    takes_data = len(args) > 1 and not args[1].startswith("-") and not args[0].startswith("-")
+    return suggestion(args[0], COMMANDS) if takes_data else ""
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tui-perceptron", prog_name="tui-perceptron")
+def commands() -> None:
+    """Watch a perceptron learn, step by step.
+
+    With no command, `tui-perceptron [DATA] [OPTIONS]` opens the app.
+    """
+
+
+def main(args: list[str] | None = None) -> None:
+    try:
+        commands.main(args, prog_name="tui-perceptron")
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory for this data.")
+    except OSError as error:
+        _fail(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
+
+
+def _fail(message: str) -> None:
+    click.echo("Error: " + "\n".join(map(safe, message.split("\n"))), err=True)
+    sys.exit(2)

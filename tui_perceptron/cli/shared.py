@@ -1,0 +1,101 @@
+"""What the commands have in common: the options of a problem, and standard error."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from ..core.options import Option, as_text
+from ..core.run import Run
+from ..data.builtins import builtins
+from ..data.options import ALL_OPTIONS
+from ..data.problem import Problem, load
+from ..render.cells import safe
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def with_options(options: Iterable[Option]) -> Callable[[Command], Command]:
+    """Add declared options to a command. Those not given arrive as None."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(list(options)):
+            command = click.option(f"--{option.name}", **_click_arguments(option))(command)
+        return command
+
+    return decorate
+
+
+def _click_arguments(option: Option) -> dict[str, Any]:
+    if isinstance(option.default, bool):
+        return {"help": option.help, "is_flag": True, "default": None}
+    default = "" if option.default in (None, ()) else f"  [default: {as_text(option.default)}]"
+    return {
+        "help": option.help + default,
+        "metavar": option.metavar or "|".join(option.choices),
+        "shell_complete": lambda _, __, typed: [c for c in option.choices if c.startswith(typed)],
+    }
+
+
+def _complete_data(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in builtins() if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
+
+def with_problem(default: str | None = None) -> Callable[[Command], Command]:
+    """Add the DATA argument and every option of a problem."""
+    optional: dict[str, Any] = {"default": default} if default else {}
+    data = click.argument("data", shell_complete=_complete_data, **optional)
+    return lambda command: data(with_options(ALL_OPTIONS.values())(command))
+
+
+def given(options: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def open_problem(data: str, options: Mapping[str, object]) -> Problem:
+    """Load it, with progress and notes on standard error."""
+    with progress_line() as show:
+        problem = load(data, given(options), show)
+    say(*problem.notes)
+    return problem
+
+
+def finish(problem: Problem) -> Run:
+    """Run it to the end, with progress. Nothing will seek in it, so it keeps few checkpoints."""
+    run = Run(problem.data, problem.settings, memory=32 << 20)
+    with progress_line() as show:
+
+        def go_on() -> bool:
+            show(f"Epoch {run.epochs:,}", len(run) / run.limit)
+            return True
+
+        return run.advance(go_on=go_on)
+
+
+def say(*notes: str) -> None:
+    for note in notes:
+        click.echo(safe(note), err=True)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str, float | None], None]]:
+    """A line that shows on a terminal once the work has taken half a second."""
+    due, shown = monotonic() + 0.5, False
+
+    def show(doing: str, share: float | None) -> None:
+        nonlocal due, shown
+        if monotonic() > due and sys.stderr.isatty():
+            due, shown = monotonic() + 0.1, True
+            text = safe(doing) + ("" if share is None else f" ({share:.0%})")
+            click.echo(f"\r{text:<70}", err=True, nl=False)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            click.echo(f"\r{'':<70}\r", err=True, nl=False)

@@ -1,0 +1,1 @@
+"""The rule, runs and verdicts. No I/O and no screen."""

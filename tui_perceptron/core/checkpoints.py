@@ -1,0 +1,42 @@
+"""Saved states to replay from, in bounded memory."""
+
+from bisect import bisect_right
+
+from .engine import State
+
+MOST_CHECKPOINTS = 1 << 15
+RECENT = 3
+
+
+class Checkpoints:
+    """Kept states are never changed, so one thread may read them while another adds more."""
+
+    def __init__(self, start: State, memory: int) -> None:
+        size = start.weights.nbytes + start.lag.nbytes
+        self._room = min(MOST_CHECKPOINTS, max(2, memory // size))
+        self._states = [start]
+        self._recent: list[State] = []
+        self._least_gap = 0
+
+    def offer(self, state: State, gap: int) -> None:
+        """Keep a copy if it is `gap` steps past the last. When full, keep every other one."""
+        if state.step - self._states[-1].step < max(gap, self._least_gap):
+            return
+        if len(self._states) >= self._room:
+            self._states = self._states[::2]
+            self._least_gap = state.step // len(self._states)
+        self._states.append(state.copy())
+
+    def remember(self, state: State) -> None:
+        """Keep a state for a short while: the next seek is usually near the last."""
+        self._recent = [*(s for s in self._recent if s is not state), state][-RECENT:]
+
+    def before_step(self, step: int) -> State:
+        states = self._states
+        kept = states[bisect_right(states, step, key=lambda s: s.step) - 1]
+        return max([kept, *(s for s in self._recent if s.step <= step)], key=lambda s: s.step)
+
+    def before_update(self, number: int) -> State:
+        states = self._states
+        kept = states[bisect_right(states, number - 1, key=lambda s: s.updates) - 1]
+        return max([kept, *(s for s in self._recent if s.updates < number)], key=lambda s: s.step)

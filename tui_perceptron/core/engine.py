@@ -1,0 +1,178 @@
+"""Feeds a dataset to the rule, in the right order, interpreted or compiled."""
+
+from dataclasses import dataclass, replace
+from types import ModuleType
+
+import numpy as np
+
+from . import rule
+from .arithmetic import choose_arithmetic
+from .dataset import Dataset
+from .errors import InputError
+from .numbers import Array
+from .rule import Log, Plan, Progress
+from .settings import Settings
+
+# Work is counted in multiplications. Each slice of it takes a few milliseconds.
+STEP_OVERHEAD = 12
+INTERPRETED_SLICE, COMPILED_SLICE = 20_000, 8_000_000
+WORTH_COMPILING = 1_000_000  # interpreting this much takes about as long as loading numba
+
+_compiled_kinds: set[tuple[object, ...]] = set()
+
+
+@dataclass(eq=False)
+class State:
+    """Everything about a run after some step."""
+
+    weights: Array
+    lag: Array  # see take_steps
+    step: int = 0
+    updates: int = 0
+    epoch_updates: int = 0
+
+    def copy(self) -> "State":
+        return replace(self, weights=self.weights.copy("K"), lag=self.lag.copy("K"))
+
+
+class Engine:
+    def __init__(self, data: Dataset, settings: Settings) -> None:
+        self.arithmetic = choose_arithmetic(data, settings)
+        self._settings, self._rows = settings, len(data.train)
+        values, start = self.arithmetic.values, self.arithmetic.start
+        # Unsigned indices spare the compiled code a test for negative ones.
+        if data.sparse:
+            columns = data.train.x.indices.astype(np.int32, copy=False).view(np.uint32)
+            starts = data.train.x.indptr.astype(np.uint32)
+        else:
+            columns, starts = None, np.empty(0, np.uint32)
+        targets = data.train.y.astype(np.int32)
+        self._inputs = np.atleast_2d(values), columns, starts, targets, self.arithmetic.rule
+        self._order = self._plain_order()
+        self._shuffled = range(0), self._order
+        self.epoch_length = len(self._order)
+        self.step_work = len(start) * (values.size // self._rows) + STEP_OVERHEAD + len(start) - 1
+
+        self._kind = start.dtype, data.sparse, start.flags.c_contiguous
+        self._build: ModuleType = rule
+        # Both builds give the same digits, except for the last bit of a wide float sum. There the
+        # build is chosen once, so that replays agree with the run.
+        same_digits = self.arithmetic.exact or (not data.sparse and values.shape[1] < rule.WIDE)
+        self._may_switch = same_digits and start.dtype != object
+        large = self.step_work * self.epoch_length * settings.epochs > WORTH_COMPILING
+        self._must_compile = large and not same_digits
+        if self._kind in _compiled_kinds and (self._may_switch or self._must_compile):
+            self.compile()
+
+    @property
+    def compiled(self) -> bool:
+        return self._build is not rule
+
+    @property
+    def ready(self) -> bool:
+        """Whether a step can be taken without waiting for the compiler."""
+        return self.compiled or not self._must_compile
+
+    @property
+    def slice_steps(self) -> int:
+        work = INTERPRETED_SLICE if self.ready and not self.compiled else COMPILED_SLICE
+        return int(max(1, work // self.step_work))
+
+    def prepare(self, work: int = 0) -> None:
+        """Compile if the run needs it, or if `work` makes it worth the wait."""
+        if not self.ready or (work > WORTH_COMPILING and self._may_switch and not self.compiled):
+            self.compile()
+
+    def compile(self) -> None:
+        from . import compiled
+
+        # Load it before switching, so that no other thread waits on a half-ready build.
+        state = State(self.arithmetic.start, self._lag(averaged=False))
+        self._take(
+            compiled, state, Plan(self._order, 0, self.epoch_length, 0, 0, False), self.log()
+        )
+        if self._settings.order in ("shuffle", "shuffle-once"):
+            compiled.shuffle(np.empty((0, 0), np.uint32), 0, 0)
+        self._build = compiled
+        _compiled_kinds.add(self._kind)
+
+    def start(self) -> State:
+        return State(self.arithmetic.start, self._lag(self._settings.variant == "averaged"))
+
+    def log(self, steps: int = 0, step_weights: int = 0, epoch_weights: int = 0) -> Log:
+        """A log with room for this many lines of each kind."""
+        shape, dtype = self.arithmetic.start.shape, self.arithmetic.start.dtype
+        return Log(
+            sums=np.empty((steps, shape[0]), dtype),
+            predictions=np.empty(steps, np.int32),
+            moves=np.empty((steps, shape[0]), np.int8),
+            step_weights=np.empty((step_weights, *shape), dtype),
+            epoch_weights=np.empty((epoch_weights, *shape), dtype),
+            tally=np.empty(0, np.int64),
+            tally_shift=0,
+        )
+
+    def play(
+        self,
+        state: State,
+        last_step: int,
+        log: Log | None = None,
+        *,
+        last_update: int = 0,
+        until_clean: bool = False,
+        fewest_wrong: int = 0,
+    ) -> int:
+        """Move `state` on to a step, an update, a clean epoch or a better pocket score.
+
+        It stops at whichever comes first, and returns the pocket score.
+        """
+        if state.step >= last_step:
+            return fewest_wrong
+        self.prepare()
+        order, at = self._schedule(state.step, last_step)
+        plan = Plan(order, at, self.epoch_length, int(last_step), int(last_update), until_clean)
+        return self._take(self._build, state, plan, log or self.log(), fewest_wrong)
+
+    def rows(self, start: int, stop: int) -> Array:
+        """The rows taken from step `start` to step `stop`."""
+        order, at = self._schedule(start, stop)
+        return order[(at + np.arange(stop - start)) % len(order)].astype(np.intp)
+
+    def _take(self, build: ModuleType, state: State, plan: Plan, log: Log, wrong: int = 0) -> int:
+        w = state.weights
+        scratch = np.empty(len(w), w.dtype), np.empty(len(w), np.int8)
+        progress = Progress(state.step, state.updates, state.epoch_updates, wrong)
+        state.step, state.updates, state.epoch_updates, wrong = build.take_steps(
+            *self._inputs, w, state.lag, *scratch, progress, plan, log
+        )
+        return wrong
+
+    def _lag(self, averaged: bool) -> Array:
+        start = self.arithmetic.start
+        if averaged:
+            return np.zeros(start.shape, order="C" if start.flags.c_contiguous else "F")
+        return np.zeros((0, 0))
+
+    def _plain_order(self) -> Array:
+        listed = self._settings.order
+        if isinstance(listed, str):
+            return np.arange(self._rows, dtype=np.uint32)
+        if max(listed) > self._rows:
+            raise InputError(f"--order names row {max(listed)}, but there are {self._rows} rows.")
+        return np.array(listed, np.uint32) - 1
+
+    def _schedule(self, start: int, stop: int) -> tuple[Array, int]:
+        """An order that covers these steps, and where in it they begin."""
+        length = self.epoch_length
+        if self._settings.order == "shuffle":
+            wanted = range(start // length, max(start, stop - 1) // length + 1)
+        elif self._settings.order == "shuffle-once":
+            wanted = range(1)
+        else:
+            return self._order, start % length
+        epochs, order = self._shuffled
+        if wanted[0] not in epochs or wanted[-1] not in epochs:
+            lines = np.zeros((len(wanted), length), np.uint32)
+            self._build.shuffle(lines, wanted[0], self._settings.seed)
+            epochs, order = self._shuffled = wanted, lines.reshape(-1)
+        return order, (start - epochs[0] * length) % len(order)

@@ -1,0 +1,33 @@
+"""Updates per epoch, in bounded memory however many epochs there are."""
+
+import numpy as np
+
+from .numbers import Array
+
+MOST_BINS = 1 << 19
+
+
+class Tally:
+    """Each bin counts the updates of 2 ** shift epochs."""
+
+    def __init__(self) -> None:
+        self.bins: tuple[Array, int] = np.zeros(64, np.int64), 0
+
+    def make_room(self, epochs: int) -> None:
+        counts, shift = self.bins
+        while epochs > len(counts) << shift:
+            if len(counts) == MOST_BINS:
+                counts, shift = counts[::2] + counts[1::2], shift + 1
+            counts = np.concatenate([counts, np.zeros_like(counts)])
+        self.bins = counts, shift
+
+    def bars(self, epochs: int, most: int) -> tuple[Array, Array]:
+        """At most `most` bars over the first epochs: their edges, and their updates per epoch.
+
+        Bar i is the mean over the epochs after edges[i], up to and including edges[i + 1].
+        """
+        counts, shift = self.bins
+        used = -(-epochs >> shift)
+        cuts = np.linspace(0, used, min(most, used) + 1).round().astype(np.int64)
+        edges = np.minimum(cuts << shift, epochs)
+        return edges, np.add.reduceat(counts[:used], cuts[:-1]) / np.diff(edges)

@@ -1,0 +1,58 @@
+"""A stretch of replayed steps, as arrays of raw numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arithmetic import Arithmetic
+from .dataset import Dataset
+from .numbers import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Every array has a line per step. The units in `arithmetic` turn raw numbers into digits."""
+
+    data: Dataset
+    arithmetic: Arithmetic
+    epoch_length: int
+    steps: Array  # counted from 1
+    rows: Array  # counted from 0
+    sums: Array  # (steps, lines of weights)
+    predictions: Array  # class indices, or NO_CLASS
+    moves: Array  # (steps, lines of weights): +1 added the row, -1 subtracted it
+    before: Array  # (steps, lines of weights, 1 + features); no columns if weights were left out
+    after: Array
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, which: slice | Array) -> "Trace":
+        arrays = self.steps, self.rows, self.sums, self.predictions, self.moves
+        picked = (array[which] for array in (*arrays, self.before, self.after))
+        return Trace(self.data, self.arithmetic, self.epoch_length, *picked)
+
+    @property
+    def epochs(self) -> Array:
+        return np.asarray((self.steps - 1) // self.epoch_length + 1)
+
+    @property
+    def targets(self) -> Array:
+        return np.asarray(self.data.train.y[self.rows])
+
+    @property
+    def updated(self) -> Array:
+        return np.asarray(self.moves.any(axis=1))
+
+    def inputs(self, line: int) -> tuple[Array, Array]:
+        """The feature indices and raw values of one step's row."""
+        row, values = self.rows[line], self.arithmetic.values
+        if not self.data.sparse:
+            return np.arange(values.shape[1]), values[row]
+        stored = slice(*self.data.train.x.indptr[row : row + 2])
+        return self.data.train.x.indices[stored], values[stored]
+
+    @property
+    def amounts(self) -> Array:
+        """What each line of weights gained, as a multiple of the raw inputs."""
+        return np.asarray(self.moves.astype(self.sums.dtype) * self.arithmetic.rule.step)

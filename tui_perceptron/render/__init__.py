@@ -1,0 +1,1 @@
+"""Runs as cells, words, documents and pictures. No Textual."""

@@ -1,0 +1,1 @@
+"""Marking tables, quizzes and exercises."""
