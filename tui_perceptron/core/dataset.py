@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -90,5 +91,5 @@ def with_products(x: Array) -> Array:
 
 
 def names_with_products(names: Sequence[str]) -> tuple[str, ...]:
-    pairs = zip(*np.triu_indices(len(names)), strict=True)
+    pairs = combinations_with_replacement(range(len(names)), 2)
     return (*names, *(f"{names[i]}^2" if i == j else f"{names[i]}*{names[j]}" for i, j in pairs))

@@ -99,15 +99,17 @@ class Engine:
     def start(self) -> State:
         return State(self.arithmetic.start, self._lag(self._settings.variant == "averaged"))
 
-    def log(self, steps: int = 0, step_weights: int = 0, epoch_weights: int = 0) -> Log:
-        """A log with room for this many lines of each kind."""
+    def log(self, steps: int = 0, weights: bool = True, epochs: int = 0) -> Log:
+        """A log with room for steps, with all weights or only the bias, or for epochs."""
         shape, dtype = self.arithmetic.start.shape, self.arithmetic.start.dtype
         return Log(
             sums=np.empty((steps, shape[0]), dtype),
             predictions=np.empty(steps, np.int32),
             moves=np.empty((steps, shape[0]), np.int8),
-            step_weights=np.empty((step_weights, *shape), dtype),
-            epoch_weights=np.empty((epoch_weights, *shape), dtype),
+            step_weights=np.empty(
+                (steps and steps + 1, shape[0], shape[1] if weights else 1), dtype
+            ),
+            epoch_weights=np.empty((epochs, *shape), dtype),
             tally=np.empty(0, np.int64),
             tally_shift=0,
         )
@@ -145,7 +147,7 @@ class Engine:
         state.step, state.updates, state.epoch_updates, wrong = build.take_steps(
             *self._inputs, w, state.lag, *scratch, progress, plan, log
         )
-        return wrong
+        return int(wrong)
 
     def _lag(self, averaged: bool) -> Array:
         start = self.arithmetic.start

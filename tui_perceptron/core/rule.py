@@ -150,7 +150,7 @@ class Log(NamedTuple):
     sums: Array  # sums, predictions and moves have a line per step
     predictions: Array
     moves: Array
-    step_weights: Array
+    step_weights: Array  # both of these leave their first line for the starting weights
     epoch_weights: Array
     tally: Array  # updates per group of 2 ** tally_shift epochs
     tally_shift: int
@@ -224,7 +224,7 @@ def take_steps(
                     return step, updates, epoch_updates, fewest_wrong
         if step == (epoch + 1) * epoch_length:
             if len(log.epoch_weights):
-                write_weights(log.epoch_weights, epoch - first_epoch, w)
+                write_weights(log.epoch_weights, epoch - first_epoch + 1, w)
             if until_clean and epoch_updates == 0:
                 break
     return step, updates, epoch_updates, fewest_wrong
@@ -285,13 +285,12 @@ def write_step(log: Log, line: int, w: Array, sums: Array, moves: Array, rule: R
     log.predictions[line] = predict(sums, rule)
     for k in range(len(w)):
         log.sums[line, k], log.moves[line, k] = sums[k], moves[k]
-    if len(log.step_weights):
-        write_weights(log.step_weights, line, w)
+    write_weights(log.step_weights, line + 1, w)
 
 
 def write_weights(lines: Array, line: int, w: Array) -> None:
     for k in range(len(w)):
-        for j in range(w.shape[1]):
+        for j in range(lines.shape[2]):
             lines[line, k, j] = w[k, j]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from .arithmetic import MOST_UPDATES
 from .checkpoints import Checkpoints
 from .dataset import Dataset
-from .engine import WORTH_COMPILING, Engine, State
+from .engine import Engine, State
 from .errors import InputError
 from .model import Model
 from .numbers import Array, largest
@@ -92,20 +92,22 @@ class Run:
         """The most multiplications that a new step takes. The pocket scores every row."""
         return self.engine.step_work * (len(self.data.train) if self._fewest_wrong else 1)
 
+    @property
+    def slice_steps(self) -> int:
+        """How many new steps take a few milliseconds."""
+        return max(1, self.engine.slice_steps * self.engine.step_work // self.step_work)
+
     def is_quick(self, step: int) -> bool:
         """Whether this step can be reached within a frame, with no wait for the compiler."""
-        work = (min(step, self.limit) - self._steps) * self.step_work
-        allowed = self.engine.slice_steps * self.engine.step_work
-        if not self.engine.compiled:
-            allowed = min(allowed, WORTH_COMPILING)
-        return step == 0 or (self.engine.ready and work <= allowed)
+        new = min(step, self.limit) - self._steps
+        work, frame = new * self.step_work, self.engine.slice_steps * self.engine.step_work
+        return new <= 0 or (self.engine.ready and work <= frame)
 
     def _take_slice(self, last: int) -> None:
         if self._head_is_shared:
             self._head, self._head_is_shared = self._head.copy(), False
         engine, head = self.engine, self._head
-        steps = max(1, engine.slice_steps * engine.step_work // self.step_work)
-        last = min(last, head.step + steps)
+        last = min(last, head.step + self.slice_steps)
         self.tally.make_room(self.epoch_of(last))
         counts, shift = self.tally.bins
         log = engine.log()._replace(tally=counts, tally_shift=shift)
@@ -177,7 +179,7 @@ class Run:
         return replace(model, raw=totals, denominator=1)
 
     def trace(self, start: int, stop: int, weights: bool = True) -> Trace:
-        """The steps after `start`, up to and including `stop`."""
+        """The steps after `start`, up to and including `stop`, with all weights or the bias."""
         return self._replay(self.state_at(start).copy(), min(stop, self._steps), weights)
 
     def traces(
@@ -196,11 +198,10 @@ class Run:
 
     def _replay(self, state: State, stop: int, weights: bool) -> Trace:
         start, count = state.step, stop - state.step
-        log = self.engine.log(count, step_weights=count + 1 if weights else 0)
-        history = log.step_weights if weights else np.empty((count + 1, len(state.weights), 0))
-        if weights:
-            history[0] = state.weights
-        self.engine.play(state, stop, log._replace(step_weights=log.step_weights[1:]))
+        log = self.engine.log(count, weights)
+        history = log.step_weights
+        history[:1] = state.weights[:, : history.shape[2]]
+        self.engine.play(state, stop, log)
         steps, rows = np.arange(start + 1, stop + 1), self.engine.rows(start, stop)
         logged = log.sums, log.predictions, log.moves, history[:-1], history[1:]
         return Trace(self.data, self.arithmetic, self.epoch_length, steps, rows, *logged)
@@ -208,8 +209,7 @@ class Run:
     def epoch_weights(self, first: int, last: int) -> Array:
         """The raw weights after each epoch from `first` to `last`. Epoch 0 is the start."""
         state = self.state_at(first * self.epoch_length).copy()
-        log = self.engine.log(epoch_weights=last - first + 1)
-        lines = log.epoch_weights
-        lines[0] = state.weights
-        self.engine.play(state, last * self.epoch_length, log._replace(epoch_weights=lines[1:]))
-        return lines
+        log = self.engine.log(epochs=last - first + 1)
+        log.epoch_weights[0] = state.weights
+        self.engine.play(state, last * self.epoch_length, log)
+        return log.epoch_weights

@@ -21,13 +21,17 @@ class Tally:
             counts = np.concatenate([counts, np.zeros_like(counts)])
         self.bins = counts, shift
 
-    def bars(self, epochs: int, most: int) -> tuple[Array, Array]:
+    def bars(self, epochs: int, most: int, total: int | None = None) -> tuple[Array, Array]:
         """At most `most` bars over the first epochs: their edges, and their updates per epoch.
 
         Bar i is the mean over the epochs after edges[i], up to and including edges[i + 1].
+        `total` cuts the last bar short, at that many updates in all.
         """
         counts, shift = self.bins
         used = -(-epochs >> shift)
         cuts = np.linspace(0, used, min(most, used) + 1).round().astype(np.int64)
         edges = np.minimum(cuts << shift, epochs)
-        return edges, np.add.reduceat(counts[:used], cuts[:-1]) / np.diff(edges)
+        updates = np.add.reduceat(counts[:used], cuts[:-1])
+        if total is not None and used:
+            updates[-1] = total - updates[:-1].sum()
+        return edges, updates / np.diff(edges)

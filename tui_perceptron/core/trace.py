@@ -1,6 +1,7 @@
 """A stretch of replayed steps, as arrays of raw numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Trace:
     sums: Array  # (steps, lines of weights)
     predictions: Array  # class indices, or NO_CLASS
     moves: Array  # (steps, lines of weights): +1 added the row, -1 subtracted it
-    before: Array  # (steps, lines of weights, 1 + features); no columns if weights were left out
+    before: Array  # (steps, lines of weights, 1 + features); or the bias alone
     after: Array
 
     def __len__(self) -> int:
@@ -52,7 +53,7 @@ class Trace:
         stored = slice(*self.data.train.x.indptr[row : row + 2])
         return self.data.train.x.indices[stored], values[stored]
 
-    @property
+    @cached_property
     def amounts(self) -> Array:
         """What each line of weights gained, as a multiple of the raw inputs."""
         return np.asarray(self.moves.astype(self.sums.dtype) * self.arithmetic.rule.step)

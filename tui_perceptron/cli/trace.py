@@ -1,0 +1,47 @@
+import re
+import sys
+
+import click
+
+from ..core.errors import InputError
+from ..core.run import Run
+from ..render.tables import FORMATS, step_table
+from .shared import open_problem, with_problem
+
+
+@click.command("trace")
+@click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), default="table")
+@click.option("--steps", metavar="FIRST-LAST", help="Only these steps: 100-200, 100- or 100.")
+@click.option("--epoch", type=click.IntRange(1), metavar="N", help="Only this epoch.")
+@click.option("--updates-only", is_flag=True, help="Only the steps that change the weights.")
+@with_problem()
+def command(
+    data: str,
+    form: str,
+    steps: str | None,
+    epoch: int | None,
+    updates_only: bool,
+    **options: object,
+) -> None:
+    """Print every step: its sum, prediction and update."""
+    if steps and epoch:
+        raise InputError("Give --steps or --epoch, not both.")
+    start, stop = _stretch(steps) if steps else (0, None)
+    problem = open_problem(data, options)
+    run = Run(problem.data, problem.settings, memory=32 << 20)
+    if epoch:
+        start, stop = (epoch - 1) * run.epoch_length, epoch * run.epoch_length
+    if len(run.advance(start + 1)) <= start:
+        raise InputError(f"The run ends before that, at step {len(run):,} in epoch {run.epochs:,}.")
+    for piece in step_table(run, form, start, stop, updates_only):
+        sys.stdout.write(piece)
+    sys.stdout.flush()
+
+
+def _stretch(steps: str) -> tuple[int, int | None]:
+    if match := re.fullmatch(r"(\d{1,18})(-(\d{0,18}))?", re.sub(r"\s|[,_](?=\d{3}\b)", "", steps)):
+        first = int(match[1])
+        last = (int(match[3]) if match[3] else None) if match[2] else first
+        if first >= 1 and (last is None or last >= first):
+            return first - 1, last
+    raise InputError(f"--steps must be like 100-200, counted from 1, not {steps!r}.")

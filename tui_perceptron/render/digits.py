@@ -1,0 +1,39 @@
+"""Numbers for people to read. Exact ones keep every digit, and floats are cut to six."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..core.model import Model
+from ..core.numbers import Unit
+
+
+def rounded(value: float) -> str:
+    return f"{value + 0.0:.6g}" if not 1e6 <= abs(value) < 1e12 else f"{value:.0f}"
+
+
+def reader(unit: Unit) -> Callable[[Any], str]:
+    return rounded if unit.places is None else unit.text
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("-") or text == "0" else f"+{text}"
+
+
+def vector(values: Sequence[Any], text: Callable[[Any], str], most: int) -> str:
+    """(1, 0.7, 0.9), with an ellipsis after `most` values."""
+    return f"({', '.join(map(text, values[:most]))}{', …' if len(values) > most else ''})"
+
+
+def weight_reader(model: Model) -> Callable[[Any], str]:
+    """The digits of a model's raw weights. A mean need not end, so it is cut like a float."""
+    places = len(str(model.denominator)) - 1
+    if model.raw.dtype.kind != "f" and model.denominator == 10**places:
+        return Unit(places).text
+    return lambda raw: rounded(raw / model.denominator)
+
+
+def weights_in_words(model: Model, line: int = 0, most: int = 4) -> str:
+    """bias 2, weights (-1, -1.5)"""
+    text, raw = weight_reader(model), model.raw[line]
+    bias = "" if model.settings.bias is None else f"bias {text(raw[0])}, "
+    return f"{bias}weights {vector(raw[1:], text, most)}"

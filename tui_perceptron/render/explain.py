@@ -1,0 +1,152 @@
+"""One step's arithmetic, spelled out in the notation of the chosen conventions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.numbers import Array, written
+from ..core.rule import NO_CLASS, highest
+from ..core.run import Run
+from ..core.settings import Settings
+from .cells import count, safe
+from .digits import reader, signed, vector
+
+
+@dataclass(frozen=True)
+class Explanation:
+    sum: str
+    decision: str
+    update: list[str]
+    right: bool
+
+    @property
+    def lines(self) -> list[str]:
+        return [self.sum, self.decision, *self.update]
+
+
+def explain(run: Run, step: int, terms: int = 8) -> Explanation:
+    """`terms` is how many products and weights to write out before an ellipsis."""
+    return Step(run, step).explain(terms)
+
+
+class Step:
+    """The numbers of one step. Its inputs and weights begin with the bias, if there is one."""
+
+    def __init__(self, run: Run, step: int) -> None:
+        self._run, self._settings, arithmetic = run, run.settings, run.arithmetic
+        self._feature, self._weight = reader(arithmetic.feature), reader(arithmetic.weight)
+        self._total = reader(arithmetic.sum)
+        trace = run.trace(step - 1, step, weights=False)
+        self.row, self.target = int(trace.rows[0]), int(trace.targets[0])
+        self.prediction = int(trace.predictions[0])
+        self.sums, self.moves, self.amounts = trace.sums[0], trace.moves[0], trace.amounts[0]
+        self.features, self.values = trace.inputs(0)
+        skip = int(run.settings.bias is None)
+        weights = run.state_at(step - 1).weights[:, np.r_[0, self.features + 1]]
+        bias_input = np.array([arithmetic.rule.bias_input], weights.dtype)
+        self.inputs = np.concatenate([bias_input, self.values])[skip:]
+        self.weights, self.feature_weights = weights[:, skip:], weights[:, 1:]
+
+    def explain(self, terms: int) -> Explanation:
+        right = self.prediction == self.target
+        if self._run.data.binary:
+            line = f"sum = {self._products(0, terms)}"
+            return Explanation(line, self._binary_decision(), self._binary_update(terms), right)
+        line = f"sum[{self._name(self.prediction)}] = {self._products(self.prediction, terms)}"
+        return Explanation(line, self._class_decision(), self._class_update(terms), right)
+
+    def _name(self, index: int) -> str:
+        return safe(self._run.data.classes[index])
+
+    def _products(self, line: int, terms: int) -> str:
+        weights, shown = self.weights[line], np.arange(len(self.inputs))
+        if self._run.data.sparse:
+            shown = np.argsort(-np.abs(weights * self.inputs), kind="stable")
+        products = [
+            f"{_factor(self._weight(weights[j]), first=not i)}×{_factor(self._feature(self.inputs[j]))}"
+            for i, j in enumerate(shown[:terms])
+        ] + ["…"] * (len(shown) > terms)
+        return f"{' + '.join(products) or 0} = {self._total(self.sums[line])}"
+
+    def _coded(self, index: int) -> str:
+        """A class with its target value, unless that is its name already."""
+        name, code = self._name(index), target_value(self._settings, self._side(index))
+        return name if name.lstrip("+") == code.lstrip("+") else f"{name} ({code})"
+
+    def _side(self, index: int) -> int:
+        return 1 if index == self._run.data.positive else -1
+
+    def _binary_decision(self) -> str:
+        total, threshold = self.sums[0], self._run.arithmetic.rule.threshold
+        relation = ">" if total > threshold else "<" if total < threshold else "="
+        digits = self._total(total)
+        if relation != "=" and digits == written(self._settings.threshold):
+            digits = self._run.arithmetic.sum.text(total)  # a float that just missed a tie
+        said = "neither class" if self.prediction == NO_CLASS else self._coded(self.prediction)
+        because = f"a tie, which says {said}" if relation == "=" else f"so it says {said}"
+        truth = "Right." if self.prediction == self.target else f"It is {self._coded(self.target)}."
+        return f"{digits} {relation} {written(self._settings.threshold)}, {because}. {truth}"
+
+    def _binary_update(self, terms: int) -> list[str]:
+        settings, t = self._settings, int(self.moves[0])
+        if not t:
+            return [self._unchanged(0, terms)]
+        within = f"But it is within the margin of {written(settings.margin)}."
+        if settings.update == "error" and self.prediction not in (NO_CLASS, self.target):
+            target, said = (target_value(settings, side).lstrip("+") for side in (t, -t))
+            error = f"({target} − {_factor(said)})"
+        else:
+            error = ("2 × " if settings.factor == 2 else "") + f"({t:+})"
+        moved = self._moved("w", f"+ {written(settings.rate)} × {error} ×", 0, terms)
+        return [within, *moved] if self.prediction == self.target else moved
+
+    def _class_decision(self) -> str:
+        other = highest(self.sums, self.target) if self.prediction == self.target else self.target
+        theirs = f"{self._name(other)}, with {self._total(self.sums[other])}."
+        tied = np.count_nonzero(self.sums == self.sums[self.prediction]) > 1
+        why = "Of the tied sums it comes first" if tied else "That is the largest sum"
+        truth = "Right. Next is" if self.prediction == self.target else "It is"
+        return f"{why}, so it says {self._name(self.prediction)}. {truth} {theirs}"
+
+    def _class_update(self, terms: int) -> list[str]:
+        moved, settings = np.argsort(-self.moves, kind="stable"), self._settings
+        moved = moved[self.moves[moved] != 0]
+        if not len(moved):
+            return ["No update."]
+        lines, rate = [], written(settings.rate)
+        if settings.multiclass == "ovr":
+            rate += " × 2" if settings.factor == 2 else ""
+            lines.append(f"{count(len(moved), 'class', 'classes')} failed against the rest:")
+        elif self.prediction == self.target:
+            lines.append(f"But its lead is within the margin of {written(settings.margin)}.")
+        for k in moved[:terms]:
+            change = f"{'+' if self.moves[k] > 0 else '−'} {rate} ×"
+            first, *result = self._moved(f"w[{self._name(k)}]", change, k, terms)
+            lines.append(" ".join([first, *(f"= {r.rpartition(' = ')[2]}" for r in result)]))
+        return lines + ["…"] * (len(moved) > terms)
+
+    def _unchanged(self, line: int, terms: int) -> str:
+        if self._run.data.sparse:
+            return "No update."
+        return f"No update: w stays {vector(self.weights[line].tolist(), self._weight, terms)}"
+
+    def _moved(self, name: str, change: str, line: int, terms: int) -> list[str]:
+        if self._run.data.sparse:
+            return [f"{name} ← w {change} x, for {count(len(self.values), 'feature')}"]
+        before, delta = self.weights[line], self.amounts[line] * self.inputs
+
+        def weights(values: Array) -> str:
+            return vector(values.tolist(), self._weight, terms)
+
+        return [
+            f"{name} ← w {change} {vector(self.inputs.tolist(), self._feature, terms)}",
+            f"= {weights(before)} + {weights(delta)} = {weights(before + delta)}",
+        ]
+
+
+def target_value(settings: Settings, side: int) -> str:
+    return signed(str(side)) if settings.labels == "pm1" else str(int(side > 0))
+
+
+def _factor(text: str, first: bool = False) -> str:
+    return f"({text})" if text.startswith("-") and not first else text
