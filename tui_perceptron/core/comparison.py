@@ -1,0 +1,169 @@
+"""One problem under several settings: which runs to make, where they part, and how they did."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, product
+from math import prod
+from statistics import fmean, stdev
+
+import numpy as np
+
+from .errors import InputError, suggestion
+from .metrics import evaluate
+from .numbers import Array
+from .options import Option
+from .run import Run
+from .settings import changes
+from .trace import Trace
+
+MOST_RUNS = 24
+_LISTS_OF_NUMBERS = ("init", "order")
+_SCALING = {"rate", "labels", "update"}  # these only set the size of an update
+_OUTSIDE_THE_RULE = {"epochs", "variant"}
+_COMMA = re.compile(r",(?![^(\[]*[)\]])")  # one that is not inside brackets
+
+
+def variations(specs: Iterable[str], known: Mapping[str, Option]) -> list[dict[str, str]]:
+    """The options of each run, from texts like `rate=0.1,0.2`. Two names give every pairing."""
+    values: dict[str, list[str]] = {}
+    for spec in specs:
+        name, equals, listed = spec.partition("=")
+        name = name.strip().lstrip("-").lower()
+        if not equals:
+            raise InputError(f"--vary needs a name and values, such as rate=0.1,0.2, not {spec!r}.")
+        if name not in known:
+            raise InputError(f"There is no setting {name!r} to vary.{suggestion(name, known)}")
+        found = _values(name, listed)
+        if not found:
+            raise InputError(f"--vary {name}= needs values after the = sign.")
+        for value in found:
+            known[name].read(value)
+        values.setdefault(name, []).extend(found)
+    if (runs := prod(map(len, values.values()))) > MOST_RUNS:
+        raise InputError(f"--vary asks for {runs:,} runs, and the limit is {MOST_RUNS}.")
+    return [dict(zip(values, picks, strict=True)) for picks in product(*values.values())]
+
+
+def _values(name: str, listed: str) -> list[str]:
+    """Commas part the values, unless | does or, where it means nothing else, a semicolon."""
+    if "|" in listed or (";" in listed and name != "init"):
+        parts = listed.split("|" if "|" in listed else ";")
+    else:
+        parts = _COMMA.split(listed)
+        if name in _LISTS_OF_NUMBERS:
+            stretches = groupby(parts, lambda part: bool(re.match(r"\s*[-+−.\d]", part)))
+            parts = [p for bare, same in stretches for p in ([",".join(same)] if bare else same)]
+    return [re.sub(r"^[(\[]([^(\[]*)[)\]]$", r"\1", p.strip()) for p in parts if p.strip()]
+
+
+def label(variation: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in variation.items())
+
+
+@dataclass(frozen=True)
+class Parting:
+    step: int
+    what: str  # "row", "prediction" or "update"
+
+
+def first_parting(
+    runs: Sequence[Run], start: int = 0, go_on: Callable[[], bool] = lambda: True
+) -> Parting | None:
+    """The first step after `start` at which the runs that have reached it do not all act alike.
+
+    Weights that differ do not count until they change a prediction or an update.
+    """
+    distinct: list[Run] = []
+    for run in sorted(runs, key=len, reverse=True):
+        if not any(_must_agree(run, other) for other in distinct):
+            distinct.append(run)
+    block = 64
+    while len(going := [run for run in distinct if len(run) > start]) > 1 and go_on():
+        stop = min(start + block, *map(len, going))
+        first, *others = (run.trace(start, stop, weights=False) for run in going)
+        if found := [parting for other in others for parting in _partings(first, other)]:
+            return min(found, key=lambda parting: parting.step)
+        start, block = stop, min(2 * block, *(2 * run.engine.slice_steps for run in going))
+    return None
+
+
+def _partings(a: Trace, b: Trace) -> list[Parting]:
+    many = a.moves.shape[1] > 1 and a.data.classes == b.data.classes
+    differences = {
+        "row": a.rows != b.rows,
+        "prediction": a.predictions != _in_classes_of(a, b),
+        "update": (a.moves != b.moves).any(axis=1) if many else a.updated != b.updated,
+    }
+    return [Parting(int(a.steps[d.argmax()]), what) for what, d in differences.items() if d.any()]
+
+
+def _in_classes_of(a: Trace, b: Trace) -> Array:
+    if a.data.classes == b.data.classes:
+        return b.predictions
+    places = {name: k for k, name in enumerate(a.data.classes)}
+    renumbered = np.array([*(places.get(name, len(places)) for name in b.data.classes), -1])
+    return np.asarray(renumbered[b.predictions])
+
+
+def _must_agree(a: Run, b: Run) -> bool:
+    if not (a.arithmetic.exact and b.arithmetic.exact):
+        return False
+    differing = changes(a.settings, b.settings).keys() - _OUTSIDE_THE_RULE
+    return (not differing and _same_rows(a, b)) or _only_scaled(a, b)
+
+
+def _only_scaled(a: Run, b: Run) -> bool:
+    differing = changes(a.settings, b.settings).keys() - _OUTSIDE_THE_RULE
+    uses_threshold = a.data.binary or a.settings.multiclass == "ovr"
+    anchored = a.settings.margin or (a.settings.threshold and uses_threshold)
+    return differing <= _SCALING and not (anchored or a.arithmetic.start.any()) and _same_rows(a, b)
+
+
+def _same_rows(a: Run, b: Run) -> bool:
+    first, second = a.data.train, b.data.train
+    return (
+        (a.data.classes, a.data.positive) == (b.data.classes, b.data.positive)
+        and first.x.shape == second.x.shape
+        and np.array_equal(first.y, second.y)
+        and (first.x is second.x or not (first.x != second.x).sum())
+    )
+
+
+def rate_remark(runs: Sequence[Run]) -> str | None:
+    """Why runs at different rates look the same, when they must."""
+    pairs = [(a, b) for a, b in product(runs, runs) if a.settings.rate < b.settings.rate]
+    pair = next((pair for pair in pairs if _only_scaled(*pair)), None)
+    if pair is None:
+        return None
+    exact = all(run.arithmetic.exact for run in pair)
+    return (
+        "From a zero start with no threshold or margin, the rate only scales the weights"
+        + (" and changes no prediction." if exact else "; only rounding can change a prediction.")
+        + " Use --init random to see it matter."
+    )
+
+
+def measures(run: Run, step: int) -> dict[str, float]:
+    """How a run stands at a step. Errors are the variant's, as shares of the rows."""
+    model, data = run.result_at(step), run.data
+    found: dict[str, float] = {"epochs": run.epoch_of(step), "updates": run.state_at(step).updates}
+    for name, rows in (("train_error", data.train), ("test_error", data.test)):
+        if rows is not None and len(rows):
+            found[name] = evaluate(model, rows).wrong / len(rows)
+    return found
+
+
+@dataclass(frozen=True)
+class Spread:
+    mean: float
+    sd: float  # the sample standard deviation, or 0 for a single run
+
+
+def spreads(repeats: Sequence[Mapping[str, float]]) -> dict[str, Spread]:
+    """Each of the `measures`, over runs with different seeds."""
+    columns = {name: [measured[name] for measured in repeats] for name in repeats[0]}
+    return {
+        name: Spread(fmean(values), stdev(values) if len(values) > 1 else 0.0)
+        for name, values in columns.items()
+    }
