@@ -1,0 +1,183 @@
+"""Tables that are not plain delimited text: Markdown, ARFF, svmlight and JSON."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from ..core.errors import InputError
+from .delimited import Record
+from .layout import Table, check_size, fill, find_table
+from .wording import quoted, some
+
+Reader = Callable[[Iterable[str]], Table]
+_RULE = re.compile(r"[|+]?( *:?-+:? *[|+])*( *:?-+:? *)[|+]?")
+_SVMLIGHT = re.compile(r"[^\s:,]+\s+(qid:\d+\s+)?\d+:[-+.\deE]+(\s+\d+:\S+)*\s*(#.*)?")
+_ARFF_CELL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+"""
+
+
+def reader_for(head: Sequence[str]) -> Reader | None:
+    lines = [text for line in head if (text := line.strip()) and not text.startswith(("%", "#"))]
+    if not lines:
+        return None
+    if lines[0].lower().startswith(("@relation", "@attribute")):
+        return _arff
+    if re.match(r'(\[\s*)?\{\s*("[^"]*"\s*:|$)|\[$', lines[0]):
+        return _json
+    if any("|" in line and _RULE.fullmatch(line) for line in lines[:50]):
+        return _markdown
+    pairs = [line for line in lines[:20] if len(line.split(None, 1)) > 1]
+    if ":" in "".join(pairs[:1]) and 2 * sum(bool(_SVMLIGHT.fullmatch(p)) for p in pairs) > len(
+        pairs
+    ):
+        return _svmlight
+    return None
+
+
+def _markdown(lines: Iterable[str]) -> Table:
+    records: list[Record] = []
+    header, others = None, 0
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if "|" in line and _RULE.fullmatch(line):
+            if header and records and records[-1][0] == number - 1 and not records[-2:-1]:
+                continue
+            if header and records[-2:-1] and records[-2][0] < number - 2:
+                raise InputError(f"A second table starts on line {number - 1}. Keep only one.")
+            if records and not header:
+                header, others, records = records[-1], others + len(records) - 1, []
+        elif "|" in line:
+            cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
+            records.append((number, [_unstyled(cell) for cell in cells]))
+        else:
+            others += bool(line)
+    if not header:
+        return find_table(records, "|")
+    width = len(header[1])
+    table = fill(_checked(records, width), header[1], width, "|")
+    notes = [f"Skipped {some(others, 'line')} around the table."] if others else []
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def _unstyled(cell: str) -> str:
+    return re.sub(r"^(\*\*|\*|`|\$)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|")
+
+
+def _checked(records: Iterable[Record], width: int) -> Iterator[Record]:
+    for line, cells in records:
+        if len(cells) != width:
+            raise InputError(
+                f"Line {line:,} has {some(len(cells), 'cell')} where the header has {width}."
+            )
+        yield line, cells
+
+
+def _arff(lines: Iterable[str]) -> Table:
+    """SciPy's reader is not used: it refuses string attributes and sparse rows."""
+    numbered = enumerate(map(str.strip, lines), 1)
+    content = ((number, line) for number, line in numbered if line and line[0] != "%")
+    names, zeros = [], []
+    for number, line in content:
+        if line.lower().startswith("@data"):
+            break
+        if line.lower().startswith("@attribute"):
+            name = re.match(rf"\s+({_ARFF_CELL.replace(',', '{')})\s*(.*)", line[10:])
+            if not name or name[2].lower().startswith("relational"):
+                raise InputError(f"Line {number:,} declares an attribute that cannot be read.")
+            names.append(_arff_cells(name[1])[0] if name[1][0] in "'\"" else name[1])
+            values = _arff_cells(name[2].strip("{} ")) if name[2].startswith("{") else []
+            zeros.append(values[0] if values else "0")  # what a sparse row leaves out
+    if not names:
+        raise InputError("There is no @attribute line.")
+    check_size(1, len(names))
+    rows = ((number, _arff_row(number, line, zeros)) for number, line in content)
+    return fill(_checked(rows, len(names)), names, len(names), "")
+
+
+def _arff_row(number: int, line: str, zeros: list[str]) -> list[str]:
+    if not line.startswith("{"):
+        return _arff_cells(line)
+    cells, parts = list(zeros), _arff_cells(line.strip("{}"))
+    try:
+        for index, value in zip(parts[::2], parts[1::2], strict=True):
+            cells[int(index)] = value
+    except (ValueError, IndexError):
+        raise InputError(f"Line {number:,} is not a sparse row such as {{0 1.5, 3 yes}}.") from None
+    return cells
+
+
+def _arff_cells(line: str) -> list[str]:
+    escapes = {"n": "\n", "t": "\t", "r": "\r"}
+    cells = []
+    for cell in re.findall(_ARFF_CELL, line):
+        if cell[0] == "%":
+            break
+        if cell[0] in "'\"":
+            cell = re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[1]), cell[1:-1])
+        cells.append(cell)
+    return cells
+
+
+def _svmlight(lines: Iterable[str]) -> Table:
+    content = [(n, text) for n, line in enumerate(lines, 1) if (text := line.split("#")[0].strip())]
+    first, last = 1, 1
+    for number, line in content:
+        indices = list(map(int, re.findall(r"\s(\d{1,9}):[^\s:]+(?!\S)", line)))
+        if len(set(indices)) != len(line.split()) - 1 - ("qid:" in line):
+            raise InputError(f"Line {number:,} is not a label and pairs such as 1:0.5 3:2.")
+        first, last = min([first, *indices]), max([last, *indices])
+    width = last - first + 2
+    check_size(len(content), width)
+
+    def rows() -> Iterator[Record]:
+        for number, line in content:
+            label, *pairs = line.split()
+            cells = ["0"] * (width - 1) + [label]
+            for index, _, value in (pair.partition(":") for pair in pairs):
+                if index.isdecimal():
+                    cells[int(index) - first] = value
+            yield number, cells
+
+    names = [*(f"x{index}" for index in range(first, last + 1)), "label"]
+    return replace(fill(rows(), names, width, ""), omits_zeros=True)
+
+
+def _json(lines: Iterable[str]) -> Table:
+    """JSON Lines, or one array of objects. Numbers keep the digits that they were written with."""
+    import json
+
+    text, records = "".join(lines), []
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+    between, at, line = re.compile(r"[\s,\[\]]*"), 0, 1
+    while (gap := between.match(text, at)) and gap.end() < len(text):
+        line += text.count("\n", at, gap.end())
+        try:
+            value, at = decoder.raw_decode(text, gap.end())
+            if not isinstance(value, dict):
+                raise ValueError
+            records.append((line, dict(_flat(value, ""))))
+        except (ValueError, RecursionError):
+            start = quoted(text[gap.end() : gap.end() + 50].split("\n")[0])
+            raise InputError(
+                f"Line {line:,} does not start a whole JSON object: {start}."
+            ) from None
+        line += text.count("\n", gap.end(), at)
+    names = list(dict.fromkeys(chain.from_iterable(row for _, row in records)))
+    if not names:
+        raise InputError("There are no rows.")
+    check_size(len(records), len(names))
+    rows = ((number, [row.get(name, "") for name in names]) for number, row in records)
+    return fill(rows, names, len(names), "")
+
+
+def _flat(value: object, name: str) -> Iterator[tuple[str, str]]:
+    """Nested values as columns: point.x for an object's, x1 and x2 for a list's."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _flat(item, f"{name}.{key}" if name else key)
+    elif isinstance(value, list):
+        for number, item in enumerate(value, 1):
+            yield from _flat(item, f"{name}{number}")
+    elif isinstance(value, str):
+        yield name, value if value.isascii() else value.encode(errors="replace").decode()
+    else:
+        yield name, "" if value is None else str(value).lower()

@@ -1,0 +1,137 @@
+"""Reads a table in any format, from a file, standard input or typed text."""
+
+import io
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from ..core.errors import InputError
+from . import formats
+from .decoding import WINDOWS, WINDOWS_NOTE, encoding_of, undecodable
+from .delimited import split
+from .layout import Table, find_table
+from .wording import Progress, about, quietly
+
+__all__ = ["Table", "read_lines", "read_table", "table_from_text"]
+
+MOST_BYTES = 2 << 30
+MOST_PIPED_BYTES = 500 << 20  # piped and unpacked data is held in memory while it is read
+LONGEST_LINE = 20 << 20
+PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BLOCK = 1 << 20
+_HEAD_LINES, _HEAD_CHARACTERS = 2000, 1 << 18
+
+
+def read_table(
+    source: str,
+    encoding: str | None = None,
+    progress: Progress = quietly,
+    sheet: str | None = None,
+    known: Collection[str] = (),
+) -> Table:
+    """`source` is a path, or - for standard input. A row with a `known` name is the header."""
+    with about(name_of(source)), _open(source) as file:
+        if file.read(4) in _WORKBOOKS:
+            from .workbook import read_workbook
+
+            return read_workbook(file, sheet, known)
+        used = encoding or _encoding(file)
+        table = _from_lines(_lines(file, used, f"Reading {name_of(source)}", progress), known)
+    if used == WINDOWS and not encoding:
+        return replace(table, notes=(WINDOWS_NOTE, *table.notes))
+    return table
+
+
+def table_from_text(text: str) -> Table:
+    return _from_lines(io.StringIO(text.removeprefix("\ufeff"), newline=None), ())
+
+
+def read_lines(source: str, encoding: str | None) -> list[str]:
+    with about(name_of(source)), _open(source) as file:
+        return list(_lines(file, encoding or _encoding(file), "", quietly))
+
+
+def name_of(source: str) -> str:
+    return "standard input" if source == "-" else Path(source).name or source
+
+
+def _open(source: str) -> BinaryIO:
+    if source == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("Nothing is piped in.")
+        return _held(sys.stdin.buffer)
+    path = Path(source)
+    if path.is_dir():
+        raise InputError("This is a folder, not a table.")
+    if packer := PACKERS.get(path.suffix.lower()):
+        module = import_module(packer)
+        damage = getattr(module, "LZMAError", import_module("zlib").error)
+        try:
+            with module.open(path) as file:
+                return _held(file)
+        except (EOFError, damage):
+            raise InputError("The packed file is damaged or cut short.") from None
+    if not path.is_file():
+        with path.open("rb") as file:
+            return _held(file)
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"The file is over the limit of {MOST_BYTES >> 30} GB.")
+    return path.open("rb")
+
+
+def _held(file: BinaryIO) -> BinaryIO:
+    held = io.BytesIO()
+    while block := file.read(_BLOCK):
+        if held.write(block) and held.tell() > MOST_PIPED_BYTES:
+            raise InputError(f"Piped or packed data is limited to {MOST_PIPED_BYTES >> 20} MB.")
+    held.seek(0)
+    return held
+
+
+def _encoding(file: BinaryIO) -> str:
+    """Only the first block that is not ASCII is looked at, so a large file is never held whole."""
+    file.seek(0)
+    while block := file.read(_BLOCK):
+        if not block.isascii():
+            return encoding_of(block if b"\0" in block else block + file.readline(LONGEST_LINE))
+    return "utf_8"
+
+
+def _lines(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Iterator[str]:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding)
+
+    def blocks() -> Iterator[Iterable[str]]:
+        try:
+            block = text.read(_BLOCK).removeprefix("\ufeff")
+            while block:
+                end = text.readline(LONGEST_LINE)
+                if "\0" in block or "\0" in end:
+                    raise InputError("This is not a text file. If it is, name its --encoding.")
+                if len(end) == LONGEST_LINE:
+                    raise InputError(f"A line is over the limit of {LONGEST_LINE >> 20} MB.")
+                yield io.StringIO((block + end).rstrip("\x1a"))
+                progress(doing, file.tell() / size)
+                block = text.read(_BLOCK)
+        except UnicodeError:
+            raise undecodable(encoding) from None
+
+    return chain.from_iterable(blocks())
+
+
+def _from_lines(lines: Iterable[str], known: Collection[str]) -> Table:
+    rest, head, size = iter(lines), [], 0
+    for line in rest:
+        head.append(line)
+        size += len(line)
+        if len(head) == _HEAD_LINES or (size > _HEAD_CHARACTERS and len(head) > 5):
+            break
+    if read := formats.reader_for(head):
+        return read(chain(head, rest))
+    return find_table(*split(head, rest), known)

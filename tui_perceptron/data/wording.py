@@ -1,0 +1,36 @@
+"""Small pieces of notes and messages, and how progress is reported."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from ..core.errors import InputError
+
+Progress = Callable[[str, float | None], None]
+
+
+def quietly(doing: str, share: float | None) -> None:
+    """Progress that nobody watches."""
+
+
+def some(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 40 else cell[:39] + "…")
+
+
+def listed(words: Iterable[str], most: int = 8) -> str:
+    words = list(words)
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" * (len(words) > most))
+
+
+@contextmanager
+def about(name: str) -> Iterator[None]:
+    """Put a file's name on whatever goes wrong while reading it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
