@@ -1,7 +1,8 @@
-"""TF-IDF: a text becomes a sparse row with a number for each word that it holds."""
+"""TF-IDF: a text becomes a sparse row of length 1, with a number for each feature that it holds."""
 
-import re
-from collections.abc import Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -12,60 +13,121 @@ import numpy as np
 from ..core.dataset import Matrix
 from ..core.errors import InputError
 from ..core.numbers import Array
+from .terms import features_of, located_terms, terms
 
-_WORD = re.compile(r"\w\w+")
+MOST_RICH_FEATURES = 100_000
+DOUBT = 0.25  # imagined texts, spread evenly over the classes, that hold every feature
 
 
 @dataclass(frozen=True, eq=False)
 class Vectorizer:
+    """The plain style is scikit-learn's. The rich one is described in docs/text.md."""
+
     style: str
-    words: Sequence[str]
+    words: Sequence[str]  # the features' names: pitcher, pitc* or home run
     weights: Array
 
     @classmethod
-    def fit(cls, texts: Sequence[str], style: str) -> tuple["Vectorizer", Matrix]:
-        words = sorted({word for text in texts for word in _WORD.findall(text.lower())})
-        if not words:
+    def fit(
+        cls, texts: Sequence[str], style: str, labels: Sequence[Any] | Array | None = None
+    ) -> tuple["Vectorizer", Matrix]:
+        """A vectorizer for these training texts, and their rows. Only rich uses the labels."""
+        found, occurrences = _numbered(terms(text, style) for text in texts)
+        names, meanings = _numbered(features_of(term, style) for term in found)
+        if not names:
             raise InputError("There are no words in the training texts.")
-        counts = cls(style, words, np.ones(len(words))).transform(texts)
-        found_in = np.bincount(counts.indices, minlength=len(words))
-        fitted = cls(style, words, np.log((1 + len(texts)) / (1 + found_in)) + 1)
-        return fitted, fitted.transform(texts)
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return dict(zip(self.words, count()))
+        counts = occurrences @ meanings
+        del found, occurrences, meanings
+        texts_with = np.bincount(counts.indices, minlength=len(names))
+        kept = _commonest(names, texts_with) if style == "rich" else range(len(names))
+        kept = sorted(kept, key=names.__getitem__)
+        counts = counts[:, kept]
+        weights = np.log((1 + len(texts)) / (1 + texts_with[kept])) + 1
+        if style == "rich" and labels is not None:
+            weights *= _one_sidedness(counts, np.unique(labels, return_inverse=True)[1])
+        fitted = cls(style, [names[column] for column in kept], weights)
+        return fitted, fitted._weighted(counts)
 
     def transform(self, texts: Sequence[str]) -> Matrix:
-        from scipy.sparse import csr_array
-
-        columns: list[int] = []
-        starts = [0]
-        for text in texts:
-            columns += [self._columns[w] for w in _WORD.findall(text.lower()) if w in self._columns]
-            starts.append(len(columns))
-        parts = np.ones(len(columns)), np.array(columns, np.int32), np.array(starts, np.int32)
-        x = csr_array(parts, shape=(len(texts), len(self.words)))
-        x.sum_duplicates()
-        if self.style == "rich":
-            x.data = 1 + np.log(x.data)
-        x.data *= self.weights[x.indices]
-        x.data /= np.repeat(np.sqrt((x * x).sum(axis=1)), np.diff(x.indptr))
-        return x
+        found, occurrences = _numbered(terms(text, self.style) for text in texts)
+        return self._weighted(occurrences @ _ones(map(self._columns_of, found), len(self.words)))
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
-        found = ((match, self._columns.get(match[0].lower())) for match in _WORD.finditer(text))
-        return [(*match.span(), column) for match, column in found if column is not None]
+        """The start, end and column of each known feature. A word may lie in several spans."""
+        located = located_terms(text, self.style)
+        return sorted((a, b, column) for a, b, term in located for column in self._columns_of(term))
 
     def to_data(self) -> dict[str, Any]:
         return {"style": self.style, "words": list(self.words), "weights": self.weights.tolist()}
 
     @classmethod
-    def from_data(cls, data: Any) -> "Vectorizer":
+    def from_data(cls, data: object) -> "Vectorizer":
         match data:
             case {"style": "rich" | "plain" as style, "words": list(words), "weights": list(sizes)}:
-                named = set(map(type, words)) == {str} and len(set(words)) == len(sizes)
-                sized = all(type(size) is float and 0 < size < 1e9 for size in sizes)
+                named = set(map(type, words)) == {str} and len(set(words)) == len(words)
+                sized = all(type(size) in (int, float) and 1e-9 < size < 1e9 for size in sizes)
                 if named and sized and len(words) == len(sizes):
-                    return cls(style, words, np.array(sizes))
+                    return cls(style, words, np.array(sizes, float))
         raise InputError("The model's list of words is damaged.")
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return dict(zip(self.words, count()))
+
+    def _columns_of(self, term: str) -> list[int]:
+        columns = self._columns
+        return [columns[name] for name in features_of(term, self.style) if name in columns]
+
+    def _weighted(self, counts: Matrix) -> Matrix:
+        x = counts.tocsc().tocsr()  # sorts each row, in linear time
+        x.data = x.data.astype(float)
+        if self.style == "rich":
+            x.data = 1 + np.log(x.data)
+        x.data *= self.weights[x.indices]
+        sizes = np.diff(x.indptr)
+        lengths = np.sqrt(np.add.reduceat(x.data**2, x.indptr[:-1][sizes > 0]))
+        x.data /= np.repeat(lengths, sizes[sizes > 0])
+        return x
+
+
+def _numbered(lines: Iterable[Iterable[str]]) -> tuple[list[str], Matrix]:
+    """The distinct names, and a matrix that counts them in each line."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    matrix = _ones(list(map(numbers.__getitem__, line)) for line in lines)
+    return list(numbers), matrix
+
+
+def _ones(lines: Iterable[list[int]], width: int | None = None) -> Matrix:
+    """A one in each listed column. Those listed twice add up in a product."""
+    from scipy.sparse import csr_array
+
+    listed, starts = array("i"), array("i", [0])
+    for line in lines:
+        listed.fromlist(line)
+        starts.append(len(listed))
+    columns = np.asarray(listed)
+    shape = len(starts) - 1, width or columns.max(initial=-1) + 1
+    return csr_array((np.ones_like(columns), columns, np.asarray(starts)), shape=shape)
+
+
+def _commonest(names: Sequence[str], texts_with: Array) -> Sequence[int]:
+    """Among equally rare features, the shortest are the likeliest to be seen again."""
+    ranked = np.lexsort((list(map(len, names)), -texts_with))
+    return list(ranked[:MOST_RICH_FEATURES].tolist())
+
+
+def _one_sidedness(counts: Matrix, y: Array) -> Array:
+    """Near 0 for a feature that all classes use alike, and near 1 for one class's own.
+
+    It is the square root of 1 - entropy / greatest entropy, over the feature's shares by class.
+    """
+    classes = y.max() + 1
+    totals, sums = np.zeros(counts.shape[1]), np.zeros(counts.shape[1])
+    for k in range(classes):
+        seen = np.bincount(counts[y == k].indices, minlength=counts.shape[1])
+        # Scaled as if every class had written as much.
+        seen = seen * (counts.nnz / classes / max(1, seen.sum())) + DOUBT / classes
+        totals += seen
+        sums += seen * np.log(seen)
+    entropy = np.log(totals) - sums / totals
+    return np.asarray(np.sqrt(np.maximum(1 - entropy / np.log(max(2, classes)), 1e-6)))
