@@ -107,7 +107,10 @@ class Settings:
         "auto", "exact", "float", help="Exact decimals as by hand, or float64 as in a program."
     )
     tfidf: str = choice(
-        "rich", "plain", help="How texts become numbers. Plain is scikit-learn's TF-IDF."
+        "rich",
+        "plain",
+        help="Rich adds word beginnings and pairs, and favours words that tell classes apart. "
+        "Plain is scikit-learn's TF-IDF.",
     )
 
     @property

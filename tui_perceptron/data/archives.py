@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..core.errors import InputError
 
-MOST_FILES = 500_000
-MOST_BYTES = 1 << 30
+MOST_FILES = 250_000
+MOST_BYTES = 512 << 20
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
 _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800
 
@@ -84,3 +84,7 @@ def _in_tar(path: Path, wanted: Wanted) -> Iterator[File]:
             if not entry.isdir():
                 content = entry.isfile() and wanted(entry.name) and archive.extractfile(entry)
                 yield entry.name, content.read() if content else None, file.tell() / length
+        # tarfile takes a bad or missing header for the end, and stops short of the checksum.
+        stream = archive.fileobj
+        if stream.tell() < archive.offset + tarfile.BLOCKSIZE or any(stream.read(1 << 22)):
+            raise EOFError

@@ -136,7 +136,7 @@ class Assembly:
                 raise InputError("--standardize and --degree are for numbers, and these are texts.")
             self.encoder: Encoder = replace(train.encoder, strip=options.strip)
             texts = self.encoder.stripped([train.texts[row] for row in rows.tolist()])
-            vectorizer, x = Vectorizer.fit(texts, self.settings.tfidf)
+            vectorizer, x = Vectorizer.fit(texts, self.settings.tfidf, y)
             self.encoder = replace(self.encoder, vectorizer=vectorizer)
             return Rows(x, y, texts)
         if options.strip:

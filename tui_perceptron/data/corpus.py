@@ -2,14 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
 from ..core.errors import InputError, suggestion
-from .decoding import decode
+from .decoding import WINDOWS, WINDOWS_NOTE, decode
 from .mail import strip
+from .wording import Progress, about, listed, quietly, some
 
 __all__ = ["Corpus", "is_corpus", "read_corpus", "strip"]
 
@@ -17,7 +19,6 @@ ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", "
 _SYSTEM = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.I)
 _TRAIN = re.compile(r"(.*)train(ing)?([-_ ]?(?:set|data))?", re.I)
 
-Progress = Callable[[str, float | None], None]
 Place = tuple[str, ...]  # folders, then a file's name
 
 
@@ -40,7 +41,7 @@ def read_corpus(
     path: Path,
     classes: Sequence[str] | None = None,
     encoding: str | None = None,
-    progress: Progress = lambda doing, share: None,
+    progress: Progress = quietly,
 ) -> Corpus:
     reader = _Reader(classes, encoding, progress)
     files = reader.gather(path)
@@ -48,7 +49,7 @@ def read_corpus(
     inside = _folders(files, top, holding_folders=True)
     pairs = [(name, test) for name in inside if (test := _test_folder(name, inside))]
     if len(pairs) > 1:
-        raise InputError(f"{path} has several training folders: {_some([*dict(pairs)])}. Give one.")
+        raise InputError(f"{path} has several training folders: {listed(dict(pairs))}. Give one.")
     train, test = [(*top, name) for name in pairs[0]] if pairs else (top, None)
     _check_classes(path, _folders(files, train), classes)
     texts, labels = reader.take(files, train)
@@ -110,9 +111,7 @@ class _Reader:
                 self._leave_out("outside the class folders", "/".join(place))
         notes = [f"Left out {_files(names)}: {why}." for why, names in self._left_out.items()]
         if self._guessed:
-            notes.append(
-                f"Read {_files(self._guessed)} as Windows-1252. If that is wrong, use --encoding."
-            )
+            notes.append(f"{_files(self._guessed)}: {WINDOWS_NOTE}")
         return (*self.notes, *notes)
 
     def _wanted(self, name: str) -> bool:
@@ -124,17 +123,17 @@ class _Reader:
         if content is None:
             self._leave_out("links or special files", name)
             return None
-        try:
-            text, used = decode(content, self._encoding)
-        except InputError as error:
-            if b"\0" not in content:
-                raise InputError(f"{name}: {error}") from None
-            text, used = "\0", ""
-        if "\0" in text:
+        wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or "16" in (self._encoding or "")
+        if content.startswith(b"%PDF") or (b"\0" in content and not wide):
             self._leave_out("not plain text", name)
             return None
-        if "1252" in used and not self._encoding:
-            self._guessed.append(name)
+        if content.isascii() and not self._encoding:  # spares most of the time of reading
+            text = content.decode()
+        else:
+            with about(name):
+                text, used = decode(content, self._encoding)
+            if used == WINDOWS and not self._encoding:
+                self._guessed.append(name)
         return text.replace("\r\n", "\n")
 
     def _leave_out(self, why: str, name: str) -> None:
@@ -182,15 +181,11 @@ def _check_classes(path: Path, found: Sequence[str], classes: Sequence[str] | No
         raise InputError(f"{path} needs two or more sub-folders, one per class; it has {has}.")
     for name in classes or ():
         if name not in found:
-            hint = suggestion(name, found) or f" It has {_some(found, 20)}."
+            hint = suggestion(name, found) or f" It has {listed(found, 20)}."
             raise InputError(f"{path} has no class {name!r}.{hint}")
     if len(set(classes or found)) < 2:
         raise InputError("A perceptron needs at least two classes, and --classes names one.")
 
 
 def _files(names: Sequence[str]) -> str:
-    return f"{len(names):,} file{'s' * (len(names) > 1)} ({_some(sorted(names), 1)})"
-
-
-def _some(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + ", ..." * (len(names) > most)
+    return f"{some(len(names), 'file')} ({listed(sorted(names), 1)})"

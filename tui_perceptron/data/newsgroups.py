@@ -1,11 +1,11 @@
 """The 20 newsgroups (Ken Lang; split by date by Jason Rennie), downloaded once."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError
+from .wording import Progress, quietly
 
 URL = "https://ndownloader.figshare.com/files/5975967"
 SHA256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610"
@@ -43,7 +43,7 @@ _LOCAL_COPY = (
 class _Bar:
     """Progress in the form that pooch expects."""
 
-    show: Callable[[str, float | None], None]
+    show: Progress
     total: int = 0
     done: int = 0
 
@@ -59,7 +59,7 @@ class _Bar:
         pass
 
 
-def fetch(progress: Callable[[str, float | None], None] = lambda doing, share: None) -> Path:
+def fetch(progress: Progress = quietly) -> Path:
     """The archive in the user's cache, downloaded first if it is missing or damaged."""
     import pooch
 

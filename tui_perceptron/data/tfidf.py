@@ -28,10 +28,8 @@ class Vectorizer:
     weights: Array
 
     @classmethod
-    def fit(
-        cls, texts: Sequence[str], style: str, labels: Sequence[Any] | Array | None = None
-    ) -> tuple["Vectorizer", Matrix]:
-        """A vectorizer for these training texts, and their rows. Only rich uses the labels."""
+    def fit(cls, texts: Sequence[str], style: str, y: Array) -> tuple["Vectorizer", Matrix]:
+        """A vectorizer for these training texts, and their rows. Only rich uses the classes, y."""
         found, occurrences = _numbered(terms(text, style) for text in texts)
         names, meanings = _numbered(features_of(term, style) for term in found)
         if not names:
@@ -43,8 +41,8 @@ class Vectorizer:
         kept = sorted(kept, key=names.__getitem__)
         counts = counts[:, kept]
         weights = np.log((1 + len(texts)) / (1 + texts_with[kept])) + 1
-        if style == "rich" and labels is not None:
-            weights *= _one_sidedness(counts, np.unique(labels, return_inverse=True)[1])
+        if style == "rich":
+            weights *= _one_sidedness(counts, y)
         fitted = cls(style, [names[column] for column in kept], weights)
         return fitted, fitted._weighted(counts)
 
@@ -121,9 +119,10 @@ def _one_sidedness(counts: Matrix, y: Array) -> Array:
 
     It is the square root of 1 - entropy / greatest entropy, over the feature's shares by class.
     """
-    classes = y.max() + 1
+    present = np.unique(y)
+    classes = len(present)
     totals, sums = np.zeros(counts.shape[1]), np.zeros(counts.shape[1])
-    for k in range(classes):
+    for k in present:
         seen = np.bincount(counts[y == k].indices, minlength=counts.shape[1])
         # Scaled as if every class had written as much.
         seen = seen * (counts.nnz / classes / max(1, seen.sum())) + DOUBT / classes
