@@ -37,6 +37,16 @@ def split(head: Sequence[str], rest: Iterable[str]) -> tuple[Iterator[Record], s
     return read(chain(head, rest), separator), separator
 
 
+def unsplit(lines: Iterable[str]) -> Iterator[Record]:
+    """A single column, in which a comma is only a comma. A cell in quotes may span lines."""
+    lines = list(lines)
+    try:
+        records = list(_quoted(lines, "\x1f"))
+    except InputError:
+        records = list(_bare(lines, ""))
+    return ((line, cells or [""]) for line, cells in records)
+
+
 def _score(rows: list[list[str]], mark: str) -> float:
     """High when the rows are equally wide, and higher when their cells are numbers."""
     rows = [row for row in rows if "".join(row).strip()]

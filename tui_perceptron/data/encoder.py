@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.arithmetic import LARGEST
 from ..core.dataset import Matrix, names_with_products, with_products
 from ..core.errors import InputError, suggestion
-from ..core.numbers import Array
+from ..core.numbers import Array, largest
 from .column import MISSING, Column, column_of
 from .labels import NONE, labels_of
 from .layout import Table, check_size
@@ -41,6 +42,11 @@ class Encoder:
     degree: int = 1
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Of the columns that it reads, if a header gave them."""
+        return tuple(one.name for one in self.inputs if self.named)
+
+    @property
     def plain_names(self) -> tuple[str, ...]:
         """Of the features before squares and products."""
         return tuple(
@@ -68,12 +74,16 @@ class Encoder:
             columns = self.columns_in(table)
             if (gaps := self.missing(columns)).any():
                 raise InputError(f"Row {gaps.argmax() + 1:,} has a missing value.")
-            return self.finish(self.numbers(columns, np.arange(len(table)))[0])
+            return self.check_range(self.finish(self.numbers(columns, np.arange(len(table)))[0]))
         if x.shape[1] != len(self.inputs):
             x = x[:, self._positions(x.shape[1])]
-        if not np.isfinite(x if isinstance(x, np.ndarray) else x.data).all():
-            raise InputError("The features hold a value that is missing or infinite.")
-        return self.finish(x)
+        return self.check_range(self.finish(x))
+
+    @staticmethod
+    def check_range(x: Matrix) -> Matrix:
+        if not largest(x if isinstance(x, np.ndarray) else x.data) <= LARGEST:
+            raise InputError(f"The features hold a value that is missing or beyond {LARGEST:g}.")
+        return x
 
     def stripped(self, texts: Sequence[str]) -> Sequence[str]:
         if not self.strip:

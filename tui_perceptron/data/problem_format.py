@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core.errors import InputError, suggestion
 from ..core.options import read_all
-from .builtins import GENERATORS
+from .builtins import GENERATORS, NAMES, file_of
 from .decoding import decode
 from .options import ALL_OPTIONS
 from .wording import about, quoted
@@ -49,6 +49,11 @@ def read_problem_file(path: Path, encoding: str | None) -> ProblemFile:
         for holder, key in ((texts, "data"), (options, "test")):
             if key in holder:
                 holder[key] = _beside(path, holder[key])
+        if (name := texts.get("builtin", "newsgroups")) not in (*GENERATORS, "newsgroups"):
+            lender = read_problem_file(file_of(name), "utf-8")
+            texts |= {"rows": lender.rows, "data": lender.data}
+            if "test" in lender.options and not {"holdout", "test_rows"} & {*options, *texts}:
+                options.setdefault("test", lender.options["test"])
         return ProblemFile(**texts, options=options)
 
 
@@ -75,14 +80,14 @@ def _check(content: dict[str, Any]) -> None:
         raise InputError(f"{quoted(misplaced[0])} belongs above the line that says [settings].")
     if sum(key in content for key in ROW_KEYS) != 1:
         raise InputError('It needs either rows = """a table""" or data = "a path", and not both.')
-    if content.get("builtin", "newsgroups") not in (known := (*GENERATORS, "newsgroups")):
-        raise InputError(f"'builtin' must be one of {', '.join(known)}.")
+    if content.get("builtin", NAMES[0]) not in NAMES:
+        raise InputError(f"'builtin' must be one of {', '.join(NAMES)}.")
 
 
 def _beside(file: Path, written: str) -> str:
     """Only ordinary files and folders: a device could block for ever, and a share is a network."""
     name = written.replace("\\", "/")
-    path = os.path.abspath(file.parent / name)  # noqa: PTH100 - links stay as they are written
+    path = str(file.parent.absolute() / name)
     if name.startswith("//") or name.lower().endswith(".toml"):
         raise InputError(f"{quoted(written)} must be a local table or folder of texts.")
     if not os.path.isfile(path) and not os.path.isdir(path):  # noqa: PTH112, PTH113 - never raise

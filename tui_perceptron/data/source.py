@@ -1,22 +1,23 @@
 """Where a problem's rows come from. Files are read once and kept, for changes of options."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from ..core.errors import InputError, suggestion
 from . import builtins, examples
 from .examples import Examples
 from .options import DataOptions
 from .problem_format import ProblemFile, read_problem_file
-from .table import PACKERS, Table, name_of, read_table, table_from_text
-from .wording import Progress, about
+from .table import Table, name_of, read_table, table_from_text
+from .wording import Progress, about, quietly
 
 if TYPE_CHECKING:
     from .corpus import Corpus
 
+Read = TypeVar("Read")
 Pair = tuple[Examples, Examples | None]  # training and test
 
 
@@ -26,15 +27,25 @@ class Source:
     given: str  # as typed for DATA, or empty for rows that exist only in memory
     file: ProblemFile
     make: Callable[[DataOptions], Pair] | None = None  # for rows that were never a table
-    _read: dict[tuple[object, ...], Any] = field(default_factory=dict)
+    _read: dict[tuple[object, ...], object] = field(default_factory=dict)
 
-    def table(self, options: DataOptions, progress: Progress) -> Table | None:
-        """The training table, unless the rows are generated, edited or a folder of texts."""
-        if self.file.rows is not None:
-            return self._typed(self.file.rows)
-        if self.file.data is None or _is_corpus(self.file.data):
+    def table(
+        self, options: DataOptions, progress: Progress, known: Sequence[str] = ()
+    ) -> Table | None:
+        """The table, unless the rows are generated, edited or a folder of texts."""
+        rows, path = self.file.rows, self.file.data
+        if rows is not None:
+            return self._typed(rows, known)
+        if path is None or holds_texts(path):
             return None
-        return self._table(self.file.data, options.encoding, options.sheet, (), progress)
+        key = (path,) if path == "-" else (path, options.encoding, options.sheet)
+        return self._once(
+            key, lambda: read_table(path, options.encoding, progress, options.sheet, known)
+        )
+
+    def test_table(self, given: str, options: DataOptions) -> Table | None:
+        """The table that --test named, once `examples` has read it."""
+        return self._other(given).table(replace(options, sheet=None), quietly)
 
     def examples(self, options: DataOptions, seed: int, progress: Progress) -> Pair:
         train, test = self._own(options, seed, progress)
@@ -44,7 +55,9 @@ class Source:
             return train, self._test(train, options.test, options, progress)
         if self.file.test_rows is not None:
             with about(f"{self.name}, test rows"):
-                return train, examples.like(train, self._typed(self.file.test_rows))
+                return train, examples.like(
+                    train, self._typed(self.file.test_rows, train.encoder.names)
+                )
         return train, test
 
     def _own(self, options: DataOptions, seed: int, progress: Progress) -> Pair:
@@ -59,66 +72,48 @@ class Source:
         for name in ("label", "text", "features"):
             if getattr(options, name):
                 raise InputError(f"--{name} picks columns, and {self.name} is a folder of texts.")
-        corpus = self._corpus(self.file.data, options, progress)
+        corpus = self._corpus(options, progress)
         texts = examples.from_texts(corpus.texts, corpus.labels, corpus.notes)
         if not corpus.test_texts:
             return texts, None
         return texts, examples.from_texts(corpus.test_texts, corpus.test_labels)
 
     def _test(
-        self, train: Examples, path: str, options: DataOptions, progress: Progress
+        self, train: Examples, given: str, options: DataOptions, progress: Progress
     ) -> Examples:
-        if path == "-" == self.file.data:
+        if given == "-" == self.file.data:
             raise InputError("Standard input cannot hold both the training and the test rows.")
-        other = open_source(path)
-        if other.file.data and _is_corpus(other.file.data):
-            corpus = self._corpus(other.file.data, options, progress)
-            texts = corpus.test_texts or corpus.texts
-            return examples.from_texts(texts, corpus.test_labels or corpus.labels, corpus.notes)
-        if other.file.data:
-            known = tuple(one.name for one in train.encoder.inputs if train.encoder.named)
-            table = self._table(other.file.data, options.encoding, None, known, progress)
-        elif other.file.rows is not None:
-            table = self._typed(other.file.rows)
-        else:
-            raise InputError(f"--test takes a table or a folder of texts, and {path} is neither.")
-        with about(name_of(path)):
-            return examples.like(train, table)
+        other = self._other(given)
+        if table := other.table(replace(options, sheet=None), progress, train.encoder.names):
+            with about(other.name):
+                return examples.like(train, table)
+        if other.file.data is None:
+            raise InputError(f"--test takes a table or a folder of texts, and {given} is neither.")
+        corpus = other._corpus(options, progress)
+        texts = corpus.test_texts or corpus.texts
+        return examples.from_texts(texts, corpus.test_labels or corpus.labels, corpus.notes)
 
-    def _typed(self, text: str) -> Table:
-        if (text,) not in self._read:
-            with about(self.name):
-                self._read[text,] = table_from_text(text)
-        table: Table = self._read[text,]
-        return table
+    def _other(self, given: str) -> "Source":
+        return self._once(("test", given), lambda: open_source(given))
 
-    def _table(
-        self,
-        path: str,
-        encoding: str | None,
-        sheet: str | None,
-        known: tuple[str, ...],
-        progress: Progress,
-    ) -> Table:
-        key = (path,) if path == "-" else (path, encoding, sheet)
+    def _typed(self, text: str, known: Sequence[str]) -> Table:
+        with about(self.name):
+            return self._once(("typed", text), lambda: table_from_text(text, known))
+
+    def _corpus(self, options: DataOptions, progress: Progress) -> "Corpus":
+        def read() -> "Corpus":
+            from .corpus import read_corpus
+            from .newsgroups import fetch
+
+            path = Path(self.file.data) if self.file.data else fetch(progress)
+            return read_corpus(path, options.classes or None, options.encoding, progress)
+
+        return self._once(("corpus", options.encoding, frozenset(options.classes)), read)
+
+    def _once(self, key: tuple[object, ...], read: Callable[[], Read]) -> Read:
         if key not in self._read:
-            self._read[key] = read_table(path, encoding, progress, sheet, known)
-        table: Table = self._read[key]
-        return table
-
-    def _corpus(self, path: str | None, options: DataOptions, progress: Progress) -> "Corpus":
-        from .corpus import read_corpus
-
-        key = path, options.encoding, frozenset(options.classes)
-        if key not in self._read:
-            if path is None:
-                from .newsgroups import fetch
-
-                path = str(fetch(progress))
-            classes = options.classes or None
-            self._read[key] = read_corpus(Path(path), classes, options.encoding, progress)
-        corpus: Corpus = self._read[key]
-        return corpus
+            self._read[key] = read()
+        return cast(Read, self._read[key])
 
     def in_memory(
         self, make: Callable[[DataOptions], Pair], options: Mapping[str, object]
@@ -136,7 +131,7 @@ def open_source(given: str) -> Source:
     if given.lower().endswith(".toml") and Path(given).is_file():
         file = read_problem_file(Path(given), None)
         return Source(file.name or Path(given).stem, given, file)
-    return Source(name_of(given), given, replace(ProblemFile(), data=given))
+    return Source(name_of(given), given, ProblemFile(data=given))
 
 
 def _nearest(given: str) -> str:
@@ -149,12 +144,7 @@ def _nearest(given: str) -> str:
     return suggestion(given, [*builtins.NAMES, *beside])
 
 
-def _is_corpus(path: str) -> bool:
-    suffixes = [suffix.lower() for suffix in Path(path).suffixes]
-    if path == "-" or (Path(path).is_file() and suffixes[-1:] in ([".csv"], [".tsv"], [".xlsx"])):
-        return False
-    if suffixes and suffixes[-1] in PACKERS and ".tar" not in suffixes:
-        return False
+def holds_texts(path: str) -> bool:
     from .corpus import is_corpus
 
-    return is_corpus(Path(path))
+    return path != "-" and is_corpus(Path(path))

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from ..core.errors import InputError
 from . import formats
 from .decoding import WINDOWS, WINDOWS_NOTE, encoding_of, undecodable
-from .delimited import split
+from .delimited import split, unsplit
 from .layout import Table, find_table
 from .wording import Progress, about, quietly
 
@@ -21,7 +21,7 @@ __all__ = ["Table", "read_lines", "read_table", "table_from_text"]
 MOST_BYTES = 2 << 30
 MOST_PIPED_BYTES = 500 << 20  # piped and unpacked data is held in memory while it is read
 LONGEST_LINE = 20 << 20
-PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 20
 _HEAD_LINES, _HEAD_CHARACTERS = 2000, 1 << 18
@@ -47,8 +47,8 @@ def read_table(
     return table
 
 
-def table_from_text(text: str) -> Table:
-    return _from_lines(io.StringIO(text.removeprefix("\ufeff"), newline=None), ())
+def table_from_text(text: str, known: Collection[str] = ()) -> Table:
+    return _from_lines(io.StringIO(text.removeprefix("\ufeff").replace("\0", ""), None), known)
 
 
 def read_lines(source: str, encoding: str | None) -> list[str]:
@@ -68,7 +68,7 @@ def _open(source: str) -> BinaryIO:
     path = Path(source)
     if path.is_dir():
         raise InputError("This is a folder, not a table.")
-    if packer := PACKERS.get(path.suffix.lower()):
+    if packer := _PACKERS.get(path.suffix.lower()):
         module = import_module(packer)
         damage = getattr(module, "LZMAError", import_module("zlib").error)
         try:
@@ -134,4 +134,7 @@ def _from_lines(lines: Iterable[str], known: Collection[str]) -> Table:
             break
     if read := formats.reader_for(head):
         return read(chain(head, rest))
+    first = next((line for line in head if line.strip()), "")
+    if len(known) == 1 and first.strip().strip('"').casefold() in map(str.casefold, known):
+        return find_table(unsplit(chain(head, rest)), "", known)
     return find_table(*split(head, rest), known)

@@ -1,0 +1,150 @@
+"""A saved model's label for each row of a table, or for each text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..core.dataset import Matrix
+from ..core.errors import InputError
+from ..core.numbers import Array
+from .column import MISSING, column_of
+from .decoding import decode
+from .encoder import Encoder
+from .model_file import SavedModel
+from .options import DataOptions
+from .roles import Profile, find_column, named_column
+from .source import Source, holds_texts, open_source
+from .table import Table, read_lines, table_from_text
+from .wording import Progress, about, some
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".arff"}
+_BINARY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+
+
+@dataclass(frozen=True)
+class Predictions:
+    labels: list[str]  # one for each input row, and empty where there is none
+    notes: list[str]
+
+
+def predict(saved: SavedModel, given: str, options: DataOptions, progress: Progress) -> Predictions:
+    source, encoder = open_source(given), saved.encoder
+    if encoder.vectorizer is not None:
+        texts, notes = _texts(source, encoder, options, progress)
+        usable = ~column_of("", texts).holds(MISSING)
+        kept = [text for text, use in zip(texts, usable, strict=True) if use]
+        x = encoder.encode(kept) if kept else None
+    else:
+        if source.file.data and holds_texts(source.file.data):
+            raise InputError(f"The model reads numbers, and {source.name} is a folder of texts.")
+        table = source.table(options, progress, encoder.names)
+        if table is None:
+            raise InputError(f"{source.name} is not a table.")
+        with about(source.name):
+            x, usable, notes = _numbers(table, encoder)
+    codes = np.full(len(usable), len(saved.classes))
+    if usable.any():
+        codes[usable] = saved.model.predict(x)
+    if gaps := int((~usable).sum()):
+        notes.append(f"No label for {some(gaps, 'row')} with a missing value.")
+    if ties := int((codes < 0).sum()):
+        notes.append(f"No label for {some(ties, 'row')} on the boundary, where a tie is no class.")
+    names = (*saved.classes, "")
+    return Predictions([names[max(code, -1)] for code in codes.tolist()], notes)
+
+
+def _numbers(table: Table, encoder: Encoder) -> tuple[Matrix, Array, list[str]]:
+    columns = encoder.columns_in(table)
+    usable = ~encoder.missing(columns)
+    x, notes = encoder.numbers(columns, np.flatnonzero(usable))
+    x = encoder.finish(x)
+    encoder.check_range(x)
+    return x, np.insert(usable, _empty_rows(table), False), [*table.notes, *notes]
+
+
+def _empty_rows(table: Table) -> Array:
+    """Where the table had a row of empty cells, which is an input row too if others follow it."""
+    places = np.searchsorted(table.lines, table.empty_lines)
+    return np.asarray(places[places < len(table)], int)
+
+
+def _texts(
+    source: Source, encoder: Encoder, options: DataOptions, progress: Progress
+) -> tuple[list[str], list[str]]:
+    path = source.file.data
+    if path and holds_texts(path):
+        return _files(Path(path), options.encoding, progress)
+    suffixes = {suffix.lower() for suffix in Path(path or "").suffixes}
+    if path and not suffixes & _BINARY_SUFFIXES:
+        lines = [line.rstrip("\n") for line in read_lines(path, options.encoding)]
+        table = _table_among(lines, encoder, bool(options.text or suffixes & _TABLE_SUFFIXES))
+        if table is None:
+            return lines, ["Read one text from each line."]
+    else:
+        table = source.table(options, progress, encoder.names)
+        if table is None:
+            raise InputError(f"{source.name} is not a table.")
+    with about(source.name):
+        at = (
+            find_column(table, options.text, "--text") if options.text else _text_in(table, encoder)
+        )
+    texts = table.cells(at)
+    for row in _empty_rows(table)[::-1]:
+        texts.insert(row, "")
+    return texts, list(table.notes)
+
+
+def _table_among(lines: Sequence[str], encoder: Encoder, expected: bool) -> Table | None:
+    """Prose is full of commas and spaces, so a plain file must show that it is a table."""
+    first = next((line for line in lines if line.strip()), "")
+    try:
+        table = table_from_text("\n".join(lines), encoder.names)
+    except InputError:
+        if expected and encoder.names and encoder.names[0] in first:
+            raise
+        return None
+    if table.has_header and encoder.names and named_column(table, encoder.names[0]) is not None:
+        return table
+    if len(table.columns) < 2 or not (expected or "\t" in first or first.startswith('{"')):
+        labelled = len(table.columns) == encoder.width and encoder.label and "," in first
+        if not labelled or not encoder.label or not Profile(table, encoder.label.position).repeats:
+            return None
+    whole = len(table) + table.has_header >= sum(map(bool, lines)) or '"' in "".join(lines)
+    return table if whole and any(mark in first for mark in "\t,;|:") else None
+
+
+def _text_in(table: Table, encoder: Encoder) -> int:
+    one = encoder.inputs[0]
+    if table.has_header and (at := named_column(table, one.name)) is not None:
+        return at
+    if not table.has_header and len(table.columns) == encoder.width:
+        return one.position
+    found = [at for at in range(len(table.columns)) if Profile(table, at).sentences]
+    if len(found) != 1 and len(table.columns) > 1:
+        raise InputError("Which column holds the texts? Name it with --text.")
+    return found[0] if found else 0
+
+
+def _files(path: Path, encoding: str | None, progress: Progress) -> tuple[list[str], list[str]]:
+    """Every file at any depth, since files to label are not yet in class folders."""
+    from .archives import files_in
+
+    texts = {}
+    for name, content, share in files_in(path, _is_visible):
+        progress(f"Reading {path.name}", share)
+        if content is not None and _is_visible(name):
+            with about(name):
+                text = "" if b"\0\0\0" in content else decode(content, encoding)[0]
+            texts[tuple(name.split("/"))] = "" if "\0" in text else text.replace("\r\n", "\n")
+    if not texts:
+        raise InputError(f"There are no files in {path}.")
+    note = f"Read {some(len(texts), 'file')}, in the order of their paths."
+    return [texts[name] for name in sorted(texts)], [note]
+
+
+def _is_visible(name: str) -> bool:
+    from .corpus import _SYSTEM
+
+    return not _SYSTEM.search(name)
