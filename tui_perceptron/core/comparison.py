@@ -147,7 +147,11 @@ def rate_remark(runs: Sequence[Run]) -> str | None:
 def measures(run: Run, step: int) -> dict[str, float]:
     """How a run stands at a step. Errors are the variant's, as shares of the rows."""
     model, data = run.result_at(step), run.data
-    found: dict[str, float] = {"epochs": run.epoch_of(step), "updates": run.state_at(step).updates}
+    found: dict[str, float] = {
+        "converged": run.converged and step == len(run),
+        "epochs": run.epoch_of(step),
+        "updates": run.state_at(step).updates,
+    }
     for name, rows in (("train_error", data.train), ("test_error", data.test)):
         if rows is not None and len(rows):
             found[name] = evaluate(model, rows).wrong / len(rows)

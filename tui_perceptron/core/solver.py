@@ -176,7 +176,7 @@ class ExactSolver(Solver):
 
     @property
     def squared_length(self) -> Fraction:
-        return Fraction(self._w @ self._w, self._determinant**2)
+        return Fraction(int(self._w @ self._w), self._determinant**2)
 
     def _inequalities(self, which: Array) -> tuple[Array, Array]:
         normals, multiple = self.system.exact_normals(which)

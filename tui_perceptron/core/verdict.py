@@ -37,7 +37,8 @@ class Verdict:
 def judge(run: Run, seconds: float = SECONDS) -> Verdict:
     """What can be shown in about this long. The run may be at any stage, or still advancing."""
     deadline = monotonic() + seconds
-    shown = run.converged or not run.result_at(len(run)).wrong(run.data.train).any()
+    models = (weights_at(len(run)) for weights_at in (run.result_at, run.model_at))
+    shown = run.converged or any(not model.wrong(run.data.train).any() for model in models)
     verdict = Verdict(find_cycle(run), separable=shown or None)
     with suppress(TimeoutError, ArithmeticError), np.errstate(all="ignore"):
         for finding in _findings(run, verdict, deadline):
@@ -156,7 +157,7 @@ def _fingerprints(rows: Rows, deadline: float) -> Array:
     salts = _mixed(np.sqrt(np.arange(2.0, rows.x.shape[1] + 2))) | np.uint64(1)
     if not isinstance(rows.x, np.ndarray):
         terms = np.append(np.uint64(0), _mixed(rows.x.data) * salts[rows.x.indices])
-        return np.diff(terms.cumsum()[rows.x.indptr])
+        return np.asarray(np.diff(terms.cumsum()[rows.x.indptr]))
     keys, batch = np.empty(len(rows), np.uint64), max(1, (1 << 16) // len(salts))
     for at in range(0, len(rows), batch):
         check_time(deadline)

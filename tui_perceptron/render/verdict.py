@@ -28,7 +28,7 @@ def ending(run: Run, cycle: Cycle | None) -> str:
 def describe(run: Run, verdict: Verdict) -> list[str]:
     """Short sentences, of which the first is the `ending`."""
     if verdict.separable is None:
-        why = ["Whether any weights get every row right is unknown: it was not settled in time."]
+        why = ["Whether any weights get every row right is unknown: no quick proof was found."]
     elif verdict.separable:
         why = [] if run.converged else _outlook(run, verdict)
     else:
@@ -52,7 +52,8 @@ def _outlook(run: Run, verdict: Verdict) -> list[str]:
         return [possible, "The convergence theorem promises an end, given enough epochs."]
     if _unseen(run):
         return [possible]
-    if verdict.cycle and not run.arithmetic.exact and (settings.bias or verdict.margin):
+    roomy = (settings.bias or verdict.margin) and (run.data.binary or settings.multiclass != "ovr")
+    if verdict.cycle and roomy and not run.arithmetic.exact:
         return [possible, "Rounding keeps the run from them. Try --arithmetic exact."]
     if settings.bias:
         return [possible]

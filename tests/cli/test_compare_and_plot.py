@@ -1,0 +1,72 @@
+import json
+from statistics import fmean, stdev
+
+import pytest
+
+from tui_perceptron.cli import main
+
+
+@pytest.fixture
+def call(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line):
+        with pytest.raises(SystemExit) as stopped:
+            main(line.split())
+        return stopped.value.code, *capsys.readouterr()
+
+    return call
+
+
+def test_json_is_a_list_of_train_results(call):
+    results = json.loads(call("compare blobs --vary rate=0.1,0.8 --rate 5 --seed 3 --json")[1])
+    for result, rate in zip(results, ("0.1", "0.8"), strict=True):
+        assert result.pop("vary") == {"rate": rate}
+        assert result == json.loads(call(f"train blobs --rate {rate} --seed 3 --json")[1])
+
+
+def test_repeats_are_the_runs_of_the_next_seeds(call):
+    (result,) = json.loads(call("compare blobs --repeat 3 --seed 4 --json")[1])
+    alone = [json.loads(call(f"train blobs --seed {seed} --json")[1]) for seed in (4, 5, 6)]
+    errors = [1 - each["test"]["accuracy"] for each in alone]
+    expected = {"mean": fmean(errors), "sd": stdev(errors)}
+    assert result["repeat"]["test_error"] == pytest.approx(expected)
+
+
+def test_the_table_says_where_runs_part_or_why_they_do_not(call):
+    assert "part at step 1 " in call("compare kittens --vary tie=negative,positive")[1]
+    said = call("compare kittens --vary rate=0.1,1")[1]
+    assert "never part" in said
+    assert "only scales the weights" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "start"),
+    [
+        ("plot kittens --trail epochs", "a.PNG", b"\x89PNG"),
+        ("plot iris --axes 3,4 --step 200", "a.pdf", b"%PDF"),
+        ("compare xor --vary degree=1,2", "a.svg", b"<?xml"),
+        ("compare or --vary tie=negative,positive --epochs 1", "a.gif", b"GIF89a"),
+    ],
+)
+def test_the_format_follows_the_name(call, tmp_path, line, name, start):
+    assert call(f"{line} -o {name}")[0] == 0
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("plot kittens -o a.jpg", "must end in"),
+        ("plot kittens -o missing/a.png", "Cannot write"),
+        ("plot kittens -o a.png --step 25", "ends at step 24"),
+        ("plot iris -o a.png --kind weights", "no weights picture"),
+        ("plot kittens -o a.png --axes aslep,2", "Did you mean 'asleep'"),
+        ("compare kittens", "Say what to compare"),
+    ],
+)
+def test_bad_input_gets_a_message_and_leaves_no_file(call, tmp_path, line, message):
+    code, _, errors = call(line)
+    assert code == 2
+    assert message in errors
+    assert not list(tmp_path.iterdir())
