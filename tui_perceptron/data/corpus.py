@@ -16,7 +16,7 @@ from .wording import Progress, about, listed, quietly, some
 __all__ = ["Corpus", "is_corpus", "read_corpus", "strip"]
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
-_SYSTEM = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.I)
+_SYSTEM = re.compile(r"/(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.I)
 _TRAIN = re.compile(r"(.*)train(ing)?([-_ ]?(?:set|data))?", re.I)
 
 Place = tuple[str, ...]  # folders, then a file's name
@@ -47,7 +47,7 @@ def read_corpus(
     files = reader.gather(path)
     top = _wrapping(files)
     inside = _folders(files, top, holding_folders=True)
-    pairs = [(name, test) for name in inside if (test := _test_folder(name, inside))]
+    pairs = [(name, other) for name in inside if (other := _test_folder(name, inside))]
     if len(pairs) > 1:
         raise InputError(f"{path} has several training folders: {listed(dict(pairs))}. Give one.")
     train, test = [(*top, name) for name in pairs[0]] if pairs else (top, None)
@@ -74,6 +74,7 @@ class _Reader:
 
     def __init__(self, classes: Sequence[str] | None, encoding: str | None, progress: Progress):
         self._classes, self._encoding, self._progress = set(classes or ()), encoding, progress
+        self._wide = b"\0" in "a".encode(encoding or "ascii")
         self._left_out: dict[str, list[str]] = {}
         self._unread: list[dict[Place, bytes | None]] = []
         self._guessed: list[str] = []
@@ -86,7 +87,7 @@ class _Reader:
         for count, (name, content, share) in enumerate(files_in(path, self._wanted)):
             if count % 256 == 0:
                 self._progress(doing, share)
-            if _SYSTEM.search(name):
+            if content is None and _is_system(name):
                 self._leave_out("hidden or made by the system", name)
             else:
                 files[_place(name)] = content
@@ -117,13 +118,13 @@ class _Reader:
     def _wanted(self, name: str) -> bool:
         # Which level holds the classes is known only at the end, so any level will do here.
         chosen = not self._classes or not self._classes.isdisjoint(_place(name))
-        return chosen and not _SYSTEM.search(name)
+        return chosen and not _is_system(name)
 
     def _text(self, name: str, content: bytes | None) -> str | None:
         if content is None:
             self._leave_out("links or special files", name)
             return None
-        wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or "16" in (self._encoding or "")
+        wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or self._wide
         if content.startswith(b"%PDF") or (b"\0" in content and not wide):
             self._leave_out("not plain text", name)
             return None
@@ -134,10 +135,14 @@ class _Reader:
                 text, used = decode(content, self._encoding)
             if used == WINDOWS and not self._encoding:
                 self._guessed.append(name)
-        return text.replace("\r\n", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def _leave_out(self, why: str, name: str) -> None:
         self._left_out.setdefault(why, []).append(name)
+
+
+def _is_system(name: str) -> bool:
+    return bool(_SYSTEM.search("/" + name))
 
 
 def _place(name: str) -> Place:

@@ -62,7 +62,7 @@ def _pairs(words: Sequence[str], text: str) -> dict[int, str]:
     """Pairs of neighbours, by the place of the first."""
     short, places = len(words) <= SHORT_TEXT, range(len(words) - 1)
     pairs = {at: f"{words[at]} {words[at + 1]}" for at in places} if short else {}
-    if not text.isascii() and _unspaced().search(text):
+    if not text.isascii() and _unspaced().search("".join(words)):
         joins = list(map(_unspaced().match, words))
         pairs |= {at: words[at] + words[at + 1] for at in places if joins[at] and joins[at + 1]}
     return pairs
@@ -79,4 +79,5 @@ def _rich_word() -> re.Pattern[str]:
     marks = "".join(c for c in map(chr, range(0x300, 0x10000)) if category(c)[0] == "M")
     marks += "\u200c\uff9e\uff9f"  # the Persian half space, and the voicing of narrow kana
     letters = rf"[^\W{_UNSPACED}]"
-    return re.compile(rf"{letters}+(?:[{marks}]+{letters}*)*|[\w{_EMOJI}][{marks}]*")
+    syllable = "[\u1100-\u115f][\u1160-\u11ff]+"  # Hangul, stored letter by letter
+    return re.compile(rf"{syllable}|{letters}+(?:[{marks}]+{letters}*)*|[\w{_EMOJI}][{marks}]*")
