@@ -65,6 +65,8 @@ def command(
     """Run one problem under several values of a setting, side by side."""
     if not vary and repeat == 1:
         raise InputError("Say what to compare, such as --vary rate=0.1,0.2 or --repeat 20.")
+    if kind and not output:
+        raise InputError("--kind chooses a picture, so it needs -o FILE.")
     variations = comparison.variations(vary, ALL_OPTIONS)
     format = format_of(output) if output else ""
     # Opened as the first run, since the data may be readable only with a varied option.

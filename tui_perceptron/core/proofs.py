@@ -51,7 +51,7 @@ def find_conflict(system: System, deadline: float, rounded: bool) -> tuple[int, 
     return ()
 
 
-def find_margin(system: System, deadline: float) -> Margin | None:
+def find_margin(system: System, deadline: float, with_bound: bool) -> Margin | None:
     """The largest least lead of weights of length 1, if it is above 0. Ties do not count."""
     system = system.without_ties()
     lengths = np.einsum("ij,ij->i", system.x, system.x) + float(system.bias) ** 2
@@ -61,7 +61,7 @@ def find_margin(system: System, deadline: float) -> Margin | None:
             low, high = _margin_between(system, quick)
             if 0 < high < low * (1 + 1e-7):
                 close = Margin(float(1 / np.linalg.norm(quick.weights)), None)
-                if system.lines > 1:
+                if not with_bound:
                     return close
                 if (bound := floor(lengths.max() / high**2)) == floor(lengths.max() / low**2):
                     return Margin(close.size, bound)
@@ -70,7 +70,7 @@ def find_margin(system: System, deadline: float) -> Margin | None:
         if not exact.solve(np.array(quick.held, np.intp)):
             return None
         size = float(exact.squared_length) ** -0.5
-        if system.lines > 1:
+        if not with_bound:
             return Margin(size, None)
         return Margin(size, floor(_longest(system, lengths, deadline) * exact.squared_length))
     return close

@@ -75,12 +75,12 @@ def _findings(run: Run, verdict: Verdict, deadline: float) -> Iterator[Verdict]:
         yield (verdict := replace(verdict, surrounded=questions.surrounded()))
         certain = verdict.surrounded is None and bool(settings.bias) and not verdict.cycle
         yield (verdict := replace(verdict, will_converge=sees_all and certain))
-    if margin := find_margin(questions.whole(), deadline):
-        classic = not (run.arithmetic.start.any() or settings.threshold or settings.margin)
+    classic = not (run.arithmetic.start.any() or settings.threshold or settings.margin)
+    if margin := find_margin(questions.whole(), deadline, with_bound=classic and data.binary):
         yield replace(
             verdict,
             margin=margin.size,
-            update_bound=margin.bound if classic else None,
+            update_bound=margin.bound,
             will_converge=verdict.will_converge or promising,
         )
 

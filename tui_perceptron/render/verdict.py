@@ -79,7 +79,7 @@ def _impossible(run: Run, conflict: tuple[int, ...]) -> str:
     present = np.unique(run.data.train.y[list(conflict)])
     overlap = ""
     if not run.data.binary and len(present) == 2:
-        overlap = ", which are " + " and ".join(safe(run.data.classes[k]) for k in present)
+        overlap = ", of classes " + " and ".join(safe(run.data.classes[k]) for k in present)
         together = "," + together
     return f"Not separable{model}: no weights get {_rows(conflict)}{overlap}{together} right."
 
