@@ -1,0 +1,169 @@
+"""An exercise as files: the problem, a worksheet to fill in, and its key."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.model import Model
+from ..core.numbers import Array
+from ..core.run import Run
+from ..core.trace import Trace
+from ..data.files import write_whole
+from ..data.problem_file import problem_toml
+from ..render.cells import count
+from ..render.columns import Column, step_columns
+from ..render.digits import weights_in_words
+from ..render.escape import for_latex, for_markdown
+from ..render.tables import latex_document, latex_table, markdown_table, step_table
+from .exercise import Exercise
+from .rules import rules_in_words
+
+_VARIANTS = {
+    "plain": "the final weights",
+    "averaged": "the mean of the weights after every step",
+    "pocket": "the first weights that get the most rows right",
+}
+
+
+class Grid(NamedTuple):
+    columns: list[Column]
+    cells: list[list[str]]  # a list per column
+    to_fill_in: bool = False
+
+
+Part = str | list[str] | Grid  # a paragraph, a list or a table
+
+
+def files_of(exercise: Exercise, title: str, format: str) -> dict[str, str]:
+    problem = exercise.problem
+    run = Run(problem.data, problem.settings).advance()
+    write, suffix = (_latex, "tex") if format == "latex" else (_markdown, "md")
+    return {
+        "problem.toml": problem_toml(problem, Path()),
+        f"worksheet.{suffix}": "".join(write(title, _worksheet(run, exercise.spare_epochs))),
+        f"key.{suffix}": "".join(write(f"{title}: key", _key(run))),
+        "key.csv": "".join(step_table(run, "csv")),
+    }
+
+
+def _columns(run: Run) -> list[Column]:
+    left_out = ("before",) if run.data.binary else ("before", "change")
+    return [column for column in step_columns(run) if column.group not in left_out]
+
+
+def _weights(run: Run, model: Model) -> str:
+    if run.data.binary:
+        return weights_in_words(model, most=9)
+    named = enumerate(run.data.classes)
+    return "; ".join(f"{name}: {weights_in_words(model, line, 9)}" for line, name in named)
+
+
+def _given(run: Run, columns: list[Column], rows: Array) -> list[list[str]]:
+    """The cells that do not depend on the weights, for steps on these rows."""
+    steps = replace(run.trace(0, 1), steps=np.arange(1, len(rows) + 1), rows=rows)
+    return [_if_given(column, steps) for column in columns]
+
+
+def _if_given(column: Column, steps: Trace) -> list[str]:
+    return column.cells(steps) if _is_given(column) else [""] * len(steps)
+
+
+def _is_given(column: Column) -> bool:
+    return column.group in ("place", "inputs") or column.key == "target"
+
+
+def _worksheet(run: Run, spare_epochs: int) -> list[Part]:
+    columns = _columns(run)
+    of_data = [c for c in columns if _is_given(c) and c.key not in ("step", "epoch")]
+    rows = run.engine.rows(0, (run.epochs + spare_epochs) * run.epoch_length)
+    return [
+        "Train a perceptron on these rows.",
+        Grid(of_data, _given(run, of_data, np.arange(len(run.data.train)))),
+        [
+            f"Start from {_weights(run, run.model_at(0))}.",
+            *rules_in_words(run.data, run.settings),
+            "Take the rows in the order of the table below. Stop after an epoch with no update.",
+        ],
+        "Fill in a line for each step. You will not need them all. Then give the number of epochs "
+        f"and {_VARIANTS[run.settings.variant]}.",
+        Grid(columns, _given(run, columns, rows), to_fill_in=True),
+    ]
+
+
+def _key(run: Run) -> list[Part]:
+    columns, steps = _columns(run), run.trace(0, len(run))
+    return [
+        [
+            f"Start: {_weights(run, run.model_at(0))}.",
+            f"It converges in {count(run.epochs, 'epoch')}, with {count(run.updates, 'update')}.",
+            f"Result: {_weights(run, run.result_at(len(run)))}.",
+        ],
+        Grid(columns, [column.cells(steps) for column in columns]),
+    ]
+
+
+def _escaped(grid: Grid, escape: Callable[[str], str], blank: str = "") -> list[list[str]]:
+    return [
+        [(cell if column.numeric else escape(cell)) or blank for cell in cells]
+        for column, cells in zip(grid.columns, grid.cells, strict=True)
+    ]
+
+
+def _markdown(title: str, parts: list[Part]) -> Iterator[str]:
+    yield f"# {title}\n"
+    for part in parts:
+        yield "\n"
+        if isinstance(part, Grid):
+            yield from markdown_table(part.columns, [_escaped(part, for_markdown)])
+        elif isinstance(part, list):
+            yield from (f"- {for_markdown(item)}\n" for item in part)
+        else:
+            yield f"{for_markdown(part)}\n"
+
+
+def _latex(title: str, parts: list[Part]) -> Iterator[str]:
+    body = [f"\\setlength{{\\parindent}}{{0pt}}\n\\section*{{{title}}}\n"]
+    for part in parts:
+        if isinstance(part, Grid):
+            room = r"\rule[-2mm]{0pt}{7mm}\hspace{16mm}" * part.to_fill_in
+            table = "".join(latex_table(part.columns, [_escaped(part, for_latex, room)]))
+            ruled = table.replace("\\\\\n", "\\\\\n\\hline\n").replace("\\hline\n" * 2, "\\hline\n")
+            body.append(ruled if part.to_fill_in else table)
+        elif isinstance(part, list):
+            items = "".join(f"\\item {for_latex(item)}\n" for item in part)
+            body.append(f"\\begin{{itemize}}\n{items}\\end{{itemize}}\n")
+        else:
+            body.append(f"{for_latex(part)}\n\n")
+    columns = max(len(part.columns) for part in parts if isinstance(part, Grid))
+    return latex_document(body, width=10 * columns)
+
+
+def write_all(files: Mapping[Path, str]) -> None:
+    """Every file or none. A file that is there already is kept, and must be the same."""
+    contents = {path: text.encode() for path, text in files.items()}
+    for path, content in contents.items():
+        if path.is_symlink() or path.exists():
+            same = path.is_file() and path.stat().st_size == len(content)
+            if not (same and path.read_bytes() == content):
+                raise InputError(f"{path} already exists. Remove it, or choose another folder.")
+    made: list[Callable[[], None]] = []
+    try:
+        for path, content in contents.items():
+            for folder in reversed(path.parents):
+                if not folder.is_dir():
+                    folder.mkdir()
+                    made.append(folder.rmdir)
+            if not path.exists():
+                made.append(path.unlink)
+                with write_whole(path) as file:
+                    file.write(content)
+    except BaseException:
+        for undo in reversed(made):
+            with suppress(OSError):
+                undo()
+        raise
