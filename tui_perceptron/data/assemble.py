@@ -10,11 +10,13 @@ from ..core.dataset import MOST_CLASSES, Dataset, Matrix, Rows, positive_class, 
 from ..core.errors import InputError
 from ..core.numbers import Array, places_of
 from ..core.settings import Settings
+from .column import Column
 from .encoder import Encoder, categories_of
 from .examples import Examples
 from .labels import NONE, find_class, labels_of
 from .layout import check_size
 from .options import DataOptions
+from .roles import TINY
 from .wording import listed, quoted, some
 
 
@@ -31,8 +33,8 @@ class Assembly:
         rows = self._usable(train, "row")
         if not len(rows):
             raise InputError(" ".join(["No rows are left.", *self.notes[-1:]]))
-        if len(rows) < len(train.labels.codes):
-            names = tuple(names[code] for code in np.unique(train.labels.codes[rows]))
+        if len(rows) < len(train.labels.codes) or train.lines is not None:
+            names = self._present(train, rows)
         self._choose_classes(sort_classes(names))
         test_rows = None
         if options.holdout:
@@ -64,6 +66,14 @@ class Assembly:
             where = f"{'the first on' if count > 1 else 'on'} {where}"
             self.notes.append(f"Left out {some(count, noun)} with a missing value, {where}.")
         return np.flatnonzero(wanted & ~gaps)
+
+    def _present(self, train: Examples, rows: Array) -> tuple[str, ...]:
+        """The classes that have rows. One that has a single row among many is often a typo."""
+        names, counts = train.labels.names, np.bincount(train.labels.codes[rows])
+        lone = [quoted(names[code]) for code in np.flatnonzero(counts == 1)]
+        if lone and len(rows) > TINY:
+            self.notes.append(f"Only one row has the class {listed(lone, 4)}.")
+        return tuple(names[code] for code in np.flatnonzero(counts))
 
     def _choose_classes(self, names: tuple[str, ...]) -> None:
         if len(names) > MOST_CLASSES:
@@ -105,12 +115,9 @@ class Assembly:
         if unseen.any() and self.recode is None:
             codes = np.unique(test.labels.codes[rows[unseen]])
             names = listed(quoted(test.labels.names[code]) for code in codes)
-            if unseen.all() or 2 * unseen.sum() > len(rows) + 1 >= 20:
-                if self.options.test:
-                    known = listed(map(quoted, self.names))
-                    raise InputError(
-                        f"The test rows have classes {names}, but training has {known}."
-                    )
+            if self.options.test and unseen.all():
+                known = listed(map(quoted, self.names))
+                raise InputError(f"The test rows have classes {names}, but training has {known}.")
             self.notes.append(
                 f"Left out {some(int(unseen.sum()), 'test row')} of classes that training does "
                 f"not have, so the test scores do not count them: {names}."
@@ -174,9 +181,9 @@ class Assembly:
         return replace(train.encoder, inputs=tuple(inputs))
 
     def _note_rounding(self, train: Examples, x: Matrix) -> None:
-        long = next((column.rounded for column in train.columns if column.rounded), None)
         asked = self.settings.arithmetic
-        if long and (asked == "exact" or (asked == "auto" and places_of(x) is not None)):
+        exact = asked == "exact" or (asked == "auto" and train.columns and places_of(x) is not None)
+        if exact and (long := next(filter(None, map(Column.rounded, train.columns)), None)):
             self.notes.append(
                 f"Numbers keep about 16 digits, so {quoted(long)} was read as {float(long)!r}. "
                 "Arithmetic is exact only from there on."

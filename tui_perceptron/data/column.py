@@ -1,14 +1,15 @@
 """One column of a table: its numbers as floats, and each of its other cells stored once."""
 
-from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from math import isfinite
 
 import numpy as np
+from fastnumbers import try_array
 
-from ..core.numbers import Array, places_of, written
+from ..core.numbers import Array, written
 from .numerals import plain_number
 
 ROWS_AS_WRITTEN = 100_000  # past these, a number is kept only as a float
@@ -23,41 +24,39 @@ class Column:
     def __init__(self, name: str, mark: str = ".") -> None:
         self.name, self.mark = name, mark
         self.respelled: tuple[str, str] | None = None  # a number as written and as read
-        self.rounded: str | None = None  # a number with more digits than a float keeps
-        self._numbers = array("d")
-        self._codes: list[tuple[int, Array]] = []
+        self._numbers, self._size = np.empty(0), 0
+        self._codes: list[tuple[Array, Array]] = []
         self._words: dict[str, int] = {}
         self._digits: list[str] = []
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return self._size
 
     def add(self, cells: Sequence[str]) -> None:
-        joined = "|".join(cells)
-        try:
-            if "_" in joined or (self.mark == "," and "." in joined):
-                raise ValueError  # float() would misread 1_2, and the thousands of 1.234
-            digits = cells
-            if self.mark == "," and "," in joined:
-                joined = joined.replace(",", ".")
-                digits = joined.split("|")
-                if "|" in "".join(cells):
-                    raise ValueError
-            numbers = np.fromiter(map(float, digits), float, len(cells))
-            if not np.isfinite(numbers).all():
-                raise ValueError
-        except ValueError:
-            numbers, digits = self._add_mixed(cells)
-            joined = "|".join(digits)
-        if len(self) < ROWS_AS_WRITTEN and digits:
-            self._digits.append(joined)
-        if self.rounded is None and (
-            not len(self) or places_of(numbers[numbers > -np.inf]) != None
-        ):  # noqa: E711
-            self.rounded = _rounded(digits)
-        self._numbers.frombytes(numbers.tobytes())
+        digits, joined = cells, "\0".join(cells)
+        if self.mark == ",":  # a point then groups thousands, which the slow way deals with
+            digits = joined.replace(".", "_").replace(",", ".").split("\0")
+        numbers = try_array(digits, on_fail=np.nan, inf=np.nan)
+        if not joined.isascii():  # it would take 一 and ² for numbers
+            numbers[[not cell.isascii() for cell in cells]] = np.nan
+        odd, keep = np.flatnonzero(~np.isfinite(numbers)), len(self) < ROWS_AS_WRITTEN
+        if len(odd):
+            others = cells if len(odd) == len(cells) else [cells[row] for row in odd.tolist()]
+            numbers[odd], plain = self._add_others(others, odd + len(self))
+            if keep:
+                every = np.array(digits, object)
+                every[odd] = plain
+                digits = list(filter(None, every))
+        if keep and digits:
+            self._digits.append(joined if digits is cells else "\0".join(digits))
+        size = self._size + len(numbers)
+        if size > len(self._numbers):
+            self._numbers, old = np.empty(max(size, 2 * self._size)), self._numbers
+            self._numbers[: self._size] = old[: self._size]
+        self._numbers[self._size : size], self._size = numbers, size
 
-    def _add_mixed(self, cells: Sequence[str]) -> tuple[Array, list[str]]:
+    def _add_others(self, cells: Sequence[str], rows: Array) -> tuple[Array, Array]:
+        """Words, and numbers in fancy dress. Gives each cell's number and its plain digits."""
         distinct = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
         where = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
         digits = [self._digits_of(cell.strip()) for cell in distinct]
@@ -65,19 +64,11 @@ class Column:
             NUMBER if number else self._words.setdefault(cell.strip(), len(self._words))
             for cell, number in zip(distinct, digits, strict=True)
         ]
-        self._codes.append((len(self), np.array(codes, np.int32)[where]))
-        numbers = np.array([float(number or "nan") for number in digits])[where]
-        return numbers, list(filter(None, map(digits.__getitem__, where.tolist())))
+        self._codes.append((rows.astype(np.int32), np.array(codes, np.int32)[where]))
+        return try_array(digits, on_fail=np.nan)[where], np.array(digits, object)[where]
 
     def _digits_of(self, cell: str) -> str:
-        if not cell or cell[0].isalpha():
-            return ""
-        if self.mark == "." and "_" not in cell:
-            try:
-                return cell if isfinite(float(cell)) else ""
-            except ValueError:
-                pass
-        number = plain_number(cell, self.mark)
+        number = plain_number(cell, self.mark) if cell and not cell[0].isalpha() else None
         if not number or not isfinite(float(number)):
             return ""
         if not self.respelled and number != cell.replace(self.mark, ".").replace("−", "-"):
@@ -87,7 +78,7 @@ class Column:
     @cached_property
     def numbers(self) -> Array:
         """NaN where the cell is not a number."""
-        return np.frombuffer(self._numbers, float)
+        return self._numbers[: self._size]
 
     @cached_property
     def words(self) -> list[str]:
@@ -100,8 +91,8 @@ class Column:
         if not self._words:
             return np.broadcast_to(np.int32(NUMBER), len(self))
         codes = np.full(len(self), NUMBER, np.int32)
-        for at, block in self._codes:
-            codes[at : at + len(block)] = block
+        for rows, block in self._codes:
+            codes[rows] = block
         return codes
 
     def holds(self, marks: frozenset[str]) -> Array:
@@ -113,27 +104,26 @@ class Column:
 
     def cells(self, most: int | None = None) -> list[str]:
         """As written, with numbers in their plain form."""
-        digits = (cell for block in self._digits for cell in block.split("|"))
+        digits = (cell for block in self._digits for cell in block.split("\0"))
         pairs = zip(self.codes[:most].tolist(), self.numbers[:most].tolist(), strict=True)
         return [
             self.words[code] if code != NUMBER else next(digits, "").strip() or written(number)
             for code, number in pairs
         ]
 
-
-def _rounded(digits: Sequence[str]) -> str | None:
-    if max(map(len, digits), default=0) > 15:
-        for cell in digits[:1000] if len(digits[0]) > 15 else digits:
-            if 15 < len(cell) and cell != (kept := repr(float(cell))):
-                try:
-                    if Decimal(cell) != Decimal(kept):
-                        return cell.strip()
-                except ArithmeticError:  # an exponent beyond even Decimal
-                    return cell.strip()
-    return None
+    def rounded(self) -> str | None:
+        """A number that was written with more digits than its float keeps."""
+        for block in self._digits:
+            ends = np.flatnonzero(np.frombuffer(f"\0{block}\0".encode(), np.uint8) == 0)
+            for cell in block.split("\0") if np.diff(ends).max() > 16 else ():
+                if len(cell) > 15 and cell != (kept := repr(float(cell))):
+                    with suppress(ArithmeticError):
+                        if Decimal(cell) != Decimal(kept):
+                            return cell.strip()
+        return None
 
 
 def column_of(name: str, cells: Sequence[str]) -> Column:
     column = Column(name)
-    column.add(cells)
+    column.add([cell.replace("\0", " ") for cell in cells])
     return column

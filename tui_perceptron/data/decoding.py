@@ -3,16 +3,22 @@
 from ..core.errors import InputError
 
 WINDOWS = "cp1252"
+_KNOWN = ("utf_8", "utf_16", WINDOWS)
 WINDOWS_NOTE = "Read as Windows-1252. If letters look wrong, name the encoding with --encoding."
 
 
 def encoding_of(data: bytes) -> str:
+    if data.isascii():  # which spares most files the import
+        return "utf_8"
     from charset_normalizer import from_bytes
 
-    found = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", WINDOWS]).best()
-    if found is None:
-        raise undecodable("UTF-8, UTF-16 or Windows-1252")
-    return found.encoding
+    matches = from_bytes(data, threshold=1.0, cp_isolation=list(_KNOWN))
+    # Its own ranking can put Windows-1252 above valid UTF-8, and so turn − into âˆ’.
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    for name in _KNOWN:
+        if name in fitting:
+            return name
+    raise undecodable("UTF-8, UTF-16 or Windows-1252")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:

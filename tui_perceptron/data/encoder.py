@@ -19,6 +19,8 @@ from .wording import listed, quoted, some
 if TYPE_CHECKING:
     from .tfidf import Vectorizer
 
+_ROWS_AT_ONCE = 4096
+
 
 @dataclass(frozen=True)
 class Input:
@@ -163,20 +165,25 @@ class Encoder:
         """These rows before `finish`, and notes on categories that training did not see."""
         width = len(self.plain_names)
         check_size(len(rows), width)
-        x, at, notes = np.zeros((len(rows), width)), 0, []
+        parts: list[tuple[Array, int]] = []  # an input's values, and how many categories it has
+        notes = []
         for one, column in zip(self.inputs, columns, strict=True):
+            values = column.numbers
             if one.categories:
                 labels = labels_of(column)
-                codes = labels.among(one.categories)[rows]
-                x[np.flatnonzero(codes != NONE), at + codes[codes != NONE]] = 1
-                if len(new := np.unique(labels.codes[rows][codes == NONE])):
-                    values = listed(quoted(labels.names[code]) for code in new)
-                    notes.append(
-                        f"Training saw no {values} in {one.name}, so its indicators are 0."
-                    )
-            else:
-                x[:, at] = column.numbers if len(rows) == len(column) else column.numbers[rows]
-            at += len(one.categories) or 1
+                values = labels.among(one.categories)
+                if len(new := np.unique(labels.codes[rows][values[rows] == NONE])):
+                    names = listed(quoted(labels.names[code]) for code in new)
+                    notes.append(f"Training saw no {names} in {one.name}, so its indicators are 0.")
+            parts.append((values, len(one.categories)))
+        x = np.empty((len(rows), width))
+        for at in range(0, len(rows), _ROWS_AT_ONCE):
+            some_rows = rows[at : at + _ROWS_AT_ONCE]
+            lines = [
+                np.arange(count)[:, None] == values[some_rows] if count else values[some_rows]
+                for values, count in parts
+            ]
+            x[at : at + _ROWS_AT_ONCE] = np.vstack(lines).T
         return x, notes
 
 

@@ -68,7 +68,7 @@ def _of_columns(
         gaps = columns[0].holds(MISSING)
         return Examples(labels, encoder, texts=columns[0].cells(), gaps=gaps, lines=table.lines)
     notes = [
-        f"In {quoted(one.name)}, read numbers such as {column.respelled[0]} as {column.respelled[1]}."
+        f"In {quoted(one.name)}, read numbers such as {' as '.join(column.respelled)}."
         for one, column in zip(encoder.inputs, columns, strict=True)
         if column.respelled and not one.categories
     ]
@@ -97,7 +97,8 @@ def from_values(rows: Any, y: Any, options: DataOptions) -> Examples:
     if options.features:
         header = Table(tuple(map(Column, names)), bool(given), np.arange(0))
         used = find_columns(header, options.features)
-        x = np.ascontiguousarray(x[:, used]) if isinstance(x, np.ndarray) else as_matrix(x[:, used])
+        x = np.ascontiguousarray(x[:, used]) if isinstance(x, np.ndarray) else x[:, used]
+        x = x if isinstance(x, np.ndarray) else x.sorted_indices()
     encoder = Encoder(tuple(Input(names[at], at) for at in used), bool(given), len(names))
     return Examples(_labels_for(x.shape[0], y), encoder, x=x)
 

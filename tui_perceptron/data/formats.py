@@ -178,6 +178,6 @@ def _flat(value: object, name: str) -> Iterator[tuple[str, str]]:
         for number, item in enumerate(value, 1):
             yield from _flat(item, f"{name}{number}")
     elif isinstance(value, str):
-        yield name, value if value.isascii() else value.encode(errors="replace").decode()
+        yield name, value.encode(errors="replace").decode().replace("\0", " ")
     else:
         yield name, "" if value is None else str(value).lower()

@@ -39,10 +39,10 @@ class Labels:
 
 
 def folded(name: str) -> str | Decimal:
-    """Equal for names that differ only in case, spacing, Unicode form or a number's spelling."""
+    """Equal for names that differ only in case, spacing, Unicode form, a final stop or as 1 and 1.0."""
     text = "".join(unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold().split())
     number = plain_number(text, ".")
-    return Decimal(number) if number else text
+    return Decimal(number) if number else text.rstrip(".") or text
 
 
 def find_class(name: str, names: Sequence[str]) -> str:

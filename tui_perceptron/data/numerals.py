@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-_SIGNS = str.maketrans("−–‐\u00a0\u202f\u2009’", "---   '")
+_SIGNS = str.maketrans(
+    "−–‐－＋．，０１２３４５６７８９\u00a0\u202f\u2009’", "----+.,0123456789   '"
+)
 _MONEY = "[$€£¥₹]"
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[+-]?) ?(?:{_MONEY} ?)?(?P<late>-?)(?P<digits>[.,]?\d[\d.,' ]*?)"
-    rf"(?P<power>[eE][+-]?\d{{1,3}})? ?(?:(?P<percent>%)|{_MONEY})?(?(open)\))"
+    rf"(?P<power>[eE][+-]?\d{{1,3}})? ?(?:(?P<percent>%)|{_MONEY})?(?(open)\))",
+    re.ASCII,
 )
 _DIGITS = {
     mark: re.compile(

@@ -1,6 +1,7 @@
 """Reads a problem file: rows or a path to them, and settings, in TOML."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -42,7 +43,9 @@ def read_problem_file(path: Path, encoding: str | None) -> ProblemFile:
         try:
             content = tomllib.loads(text, parse_float=Decimal)
         except (ValueError, ArithmeticError, RecursionError) as error:
-            raise InputError(f"This is not valid TOML: {error}.") from None
+            place = re.search(r"at line (\d+)", str(error))
+            line = f": {quoted(text.split(chr(10))[int(place[1]) - 1])}" if place else ""
+            raise InputError(f"This is not valid TOML. {error}{line}.") from None
         _check(content)
         options = read_all(content.get("settings", {}), ALL_OPTIONS)
         texts = {key: content[key] for key in TEXT_KEYS if key in content}

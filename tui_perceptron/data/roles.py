@@ -9,8 +9,9 @@ import numpy as np
 from ..core.errors import InputError, suggestion
 from ..core.numbers import Array
 from .column import MISSING, MISSING_NUMBER, NUMBER
+from .header import LABEL_NAMES
 from .labels import folded
-from .layout import LABEL_NAMES, Table
+from .layout import Table
 from .options import DataOptions
 from .wording import listed, quoted
 
@@ -24,6 +25,7 @@ _COUNTER = re.compile(
     r"(no|nr|num|number|names?|n°|№)?\.?|.{3,}id|\.\.\.1"
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?|\d{1,2}:\d\d(:\d\d)?")
+_MEASURE = re.compile(r"[-−+]?\d[\d.,]{0,20} ?([^\d\s.,][^\d\s]{0,9})")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -33,19 +35,24 @@ class Profile:
     def __init__(self, table: Table, at: int) -> None:
         self.table, self.at, self.column = table, at, table.columns[at]
         self.title = table.title(at)
-        self.numbers = int(np.count_nonzero(self.column.codes == NUMBER))
-        self.worded: Array = (self.column.codes != NUMBER) & ~self.column.holds(MISSING_NUMBER)
-        self.words = int(np.count_nonzero(self.worded))
+        self.numbers, self.words = len(table), 0
+        if self.column.words:
+            self.numbers = int(np.count_nonzero(self.column.codes == NUMBER))
+            self.words = int(np.count_nonzero(self._worded))
         self.filled = self.numbers + self.words
         if not self.numbers:  # among words, "-" and "none" are words too
             self.filled = len(table) - int(np.count_nonzero(self.column.holds(MISSING)))
+
+    @property
+    def _worded(self) -> Array:
+        return np.asarray((self.column.codes != NUMBER) & ~self.column.holds(MISSING_NUMBER))
 
     @cached_property
     def values(self) -> Array:
         """The distinct numbers. A long column that starts with many is not searched further."""
         start = np.unique(self.column.numbers[:20_000])
         values = start if len(start) > 10_000 else np.unique(self.column.numbers)
-        return values[~np.isnan(values)]
+        return np.asarray(values[~np.isnan(values)])
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -63,6 +70,9 @@ class Profile:
     @property
     def numeric(self) -> bool:
         """Whether any words in it are strays. Those of 2, 4, more and of ticket codes are not."""
+        if not self.numbers and len(self.spellings) > min(10, self.filled / 2):
+            units = [_MEASURE.fullmatch(word) for word in self.spellings[:50]]
+            return all(units) and len({unit and unit[1] for unit in units}) == 1  # 36.7 mm
         if not self.words or not self.numbers:
             return bool(self.numbers)
         if self.words >= max(10, self.filled / 5):
@@ -118,7 +128,7 @@ class Profile:
 
     def refuse_strays(self) -> None:
         if self.words:
-            row = int(self.worded.argmax())
+            row = int(self._worded.argmax())
             word = quoted(self.column.words[self.column.codes[row]])
             raise InputError(
                 f"Line {self.table.lines[row]:,}, {self.title}: {word} is not a number. "
@@ -133,6 +143,8 @@ class Profile:
             return "it is empty"
         if self.numeric:
             return None
+        if self.distinct == 1 < len(self.table):
+            return "it holds only one word"
         if self.sentences:
             return "it holds text, which --text learns from"
         if all(map(_DATE.fullmatch, self.spellings[:20])):
@@ -188,7 +200,7 @@ def choose_roles(table: Table, options: DataOptions) -> Roles:
 
 
 def _guess_label(profiles: list[Profile]) -> Roles:
-    names = {p.column.name.casefold(): p for p in profiles if p.filled}
+    names = {p.column.name.casefold(): p for p in profiles}
     named = [names[name] for name in LABEL_NAMES if name in names]
     last = next((p for p in reversed(profiles) if p.filled), profiles[-1])
     if len(named) == 1:

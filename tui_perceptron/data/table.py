@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,8 +23,9 @@ MOST_PIPED_BYTES = 500 << 20  # piped and unpacked data is held in memory while 
 LONGEST_LINE = 20 << 20
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD_LINES = 2000
 _BLOCK = 1 << 20
-_HEAD_LINES, _HEAD_CHARACTERS = 2000, 1 << 18
+_PIECE = 1 << 17  # characters, few enough that their cells stay in the processor's cache
 
 
 def read_table(
@@ -41,19 +42,20 @@ def read_table(
 
             return read_workbook(file, sheet, known)
         used = encoding or _encoding(file)
-        table = _from_lines(_lines(file, used, f"Reading {name_of(source)}", progress), known)
+        table = _from_texts(_texts(file, used, f"Reading {name_of(source)}", progress), known)
     if used == WINDOWS and not encoding:
         return replace(table, notes=(WINDOWS_NOTE, *table.notes))
     return table
 
 
 def table_from_text(text: str, known: Collection[str] = ()) -> Table:
-    return _from_lines(io.StringIO(text.removeprefix("\ufeff").replace("\0", ""), None), known)
+    lines = io.StringIO(text.removeprefix("\ufeff").replace("\0", " "), newline=None)
+    return _from_texts(iter([lines.read()]), known)
 
 
 def read_lines(source: str, encoding: str | None) -> list[str]:
     with about(name_of(source)), _open(source) as file:
-        return list(_lines(file, encoding or _encoding(file), "", quietly))
+        return list(_lines(_texts(file, encoding or _encoding(file), "", quietly)))
 
 
 def name_of(source: str) -> str:
@@ -98,43 +100,41 @@ def _encoding(file: BinaryIO) -> str:
     file.seek(0)
     while block := file.read(_BLOCK):
         if not block.isascii():
-            return encoding_of(block if b"\0" in block else block + file.readline(LONGEST_LINE))
+            wide = block.count(0) > len(block) / 500  # then a line may end inside a character
+            return encoding_of(block if wide else block + file.readline(LONGEST_LINE))
     return "utf_8"
 
 
-def _lines(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Iterator[str]:
+def _texts(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Iterator[str]:
+    """The text in pieces that end with a line. The first is larger: the layout is found from it."""
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     text = io.TextIOWrapper(file, encoding)
-
-    def blocks() -> Iterator[Iterable[str]]:
-        try:
-            block = text.read(_BLOCK).removeprefix("\ufeff")
-            while block:
-                end = text.readline(LONGEST_LINE)
-                if "\0" in block or "\0" in end:
-                    raise InputError("This is not a text file. If it is, name its --encoding.")
-                if len(end) == LONGEST_LINE:
-                    raise InputError(f"A line is over the limit of {LONGEST_LINE >> 20} MB.")
-                yield io.StringIO((block + end).rstrip("\x1a"))
-                progress(doing, file.tell() / size)
-                block = text.read(_BLOCK)
-        except UnicodeError:
-            raise undecodable(encoding) from None
-
-    return chain.from_iterable(blocks())
+    try:
+        piece = text.read(_BLOCK).removeprefix("\ufeff")
+        while piece:
+            piece += (end := text.readline(LONGEST_LINE))
+            if len(end) == LONGEST_LINE:
+                raise InputError(f"A line is over the limit of {LONGEST_LINE >> 20} MB.")
+            if "\0" in piece and piece.count("\0") > 5 + len(piece) / 500:
+                raise InputError("This is not a text file. If it is, name its --encoding.")
+            yield piece.replace("\0", " ").replace("\x1a", " ")  # padding, and DOS's end of file
+            progress(doing, file.tell() / size)
+            piece = text.read(_PIECE)
+    except UnicodeError:
+        raise undecodable(encoding) from None
 
 
-def _from_lines(lines: Iterable[str], known: Collection[str]) -> Table:
-    rest, head, size = iter(lines), [], 0
-    for line in rest:
-        head.append(line)
-        size += len(line)
-        if len(head) == _HEAD_LINES or (size > _HEAD_CHARACTERS and len(head) > 5):
-            break
+def _lines(texts: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(map(io.StringIO, texts))
+
+
+def _from_texts(texts: Iterator[str], known: Collection[str]) -> Table:
+    first = next(texts, "")
+    head, texts = list(islice(io.StringIO(first), _HEAD_LINES)), chain([first], texts)
     if read := formats.reader_for(head):
-        return read(chain(head, rest))
-    first = next((line for line in head if line.strip()), "")
-    if len(known) == 1 and first.strip().strip('"').casefold() in map(str.casefold, known):
-        return find_table(unsplit(chain(head, rest)), "", known)
-    return find_table(*split(head, rest), known)
+        return read(_lines(texts))
+    name = first.lstrip().partition("\n")[0].strip().strip('"')
+    if len(known) == 1 and name.casefold() in map(str.casefold, known):
+        return find_table(unsplit(_lines(texts)), "", known)
+    return find_table(*split(texts), known)

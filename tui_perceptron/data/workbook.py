@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from python_calamine import (
     CalamineError,
@@ -90,15 +90,16 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
 def _table(sheet: CalamineSheet, known: Collection[str]) -> Table:
     def records() -> Iterator[Record]:
         top = sheet.start[0] if sheet.start else 0
-        for number, row in enumerate(sheet.to_python(preserve_errors=True), top + 1):
+        rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
+        for number, row in enumerate(rows, top + 1):
             yield number, list(map(_cell, row))
 
     if sheet.width == 1:  # a CSV file that Excel opened without splitting it
-        return find_table(*split([cells[0] + "\n" for _, cells in records()], ()), known)
+        return find_table(*split(["".join(cells[0] + "\n" for _, cells in records())]), known)
     return find_table(records(), "\t", known)
 
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return written(float(f"{value:.15g}"))  # the digits that a spreadsheet shows
-    return str(getattr(value, "value", value))
+    return str(getattr(value, "value", value)).replace("\0", " ")
