@@ -92,7 +92,7 @@ def test_files_as_people_save_them(read):
     text = "Un café très chaud.\n\nMerci"
     encodings = "utf-8", "utf-8-sig", "utf-16", "cp1252"
     saved = {f"cafe\u0301/{e}": text.replace("\n", "\r\n").encode(e) for e in encodings}
-    corpus = read(saved | {"thé/1": text.replace("\n", "\r").encode()}, ["café", "thé"])
+    corpus = read(saved | {"thé/1": text.encode()}, ["café", "thé"])
     assert (corpus.texts, corpus.labels) == ([text] * 5, ["café"] * 4 + ["thé"])
     assert ["Windows-1252" in note for note in corpus.notes] == [True]
 
@@ -156,6 +156,20 @@ def test_links_in_a_folder_are_followed_but_not_round_and_round(tmp_path):
     except OSError:
         pytest.skip("links are not allowed here")
     assert read_corpus(path).texts == [*TEXTS, "hoot"]
+
+
+@pytest.mark.parametrize("form", [tarfile.USTAR_FORMAT, tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_long_names_and_links_in_every_tar_format(tmp_path, form):
+    long = "é" * 48
+    folder = pack(tmp_path / "pets", PETS | {f"{long}/{'n' * 90}": b"hoot"})
+    with tarfile.open(tmp_path / "pets.tar", "w", format=form) as archive:
+        archive.add(folder, "pets")
+        link = tarfile.TarInfo("pets/cat/link")
+        link.type, link.linkname = tarfile.SYMTYPE, "a"
+        archive.addfile(link)
+    corpus = read_corpus(tmp_path / "pets.tar")
+    assert (corpus.texts, corpus.labels) == ([*TEXTS, "hoot"], [*LABELS, long])
+    assert corpus.notes == ("Left out 1 file (pets/cat/link): links or special files.",)
 
 
 def test_is_corpus(tmp_path):

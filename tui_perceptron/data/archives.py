@@ -2,12 +2,14 @@
 
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from ..core.errors import InputError
 
@@ -15,6 +17,10 @@ MOST_FILES = 250_000
 MOST_BYTES = 512 << 20
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
 _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800
+# A tar header of type 0 with no prefix to its name.
+_PLAIN_FILE = re.compile(
+    rb"(?P<name>.{100}).{24}(?P<size>[0-7]{11})[ \0].{12}(?P<sum>[0-7]{6})[ \0].0.{188}\0", re.S
+)
 
 Wanted = Callable[[str], bool]
 # A name with / between folders, the content (None if unwanted or a link), and the share done.
@@ -75,9 +81,22 @@ def _in_zip(path: Path, wanted: Wanted) -> Iterator[File]:
                 yield name, archive.read(entry) if wanted(name) else None, done / len(entries)
 
 
+class _Entry(tarfile.TarInfo):
+    """Parsing owners and dates takes longer than unpacking, so plain files go without them."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        header = _PLAIN_FILE.match(buf) if len(buf) == tarfile.BLOCKSIZE else None
+        if not header or int(header["sum"], 8) != sum(buf) - sum(buf[148:156]) + 8 * ord(" "):
+            return super().frombuf(buf, encoding, errors)
+        entry = cls(header["name"].partition(b"\0")[0].decode(encoding, errors))
+        entry.size = int(header["size"], 8)
+        return entry
+
+
 def _in_tar(path: Path, wanted: Wanted) -> Iterator[File]:
     length, size = path.stat().st_size, 0
-    with path.open("rb") as file, tarfile.open(fileobj=file) as archive:
+    with path.open("rb") as file, tarfile.open(fileobj=file, tarinfo=_Entry) as archive:
         for count, entry in enumerate(archive, 1):
             size += entry.size
             _check_limits(path, count, size)

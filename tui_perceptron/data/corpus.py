@@ -135,7 +135,7 @@ class _Reader:
                 text, used = decode(content, self._encoding)
             if used == WINDOWS and not self._encoding:
                 self._guessed.append(name)
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text.replace("\r\n", "\n")
 
     def _leave_out(self, why: str, name: str) -> None:
         self._left_out.setdefault(why, []).append(name)
