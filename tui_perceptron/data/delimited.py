@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -20,6 +19,7 @@ FIRST_RECORDS = 200  # this many rows that are not blank come one by one, before
 _SAMPLE_LINES = 2000
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # #DIV/0! is a spreadsheet's error
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+_OPENED = re.compile(r'\s*"[^"]*')
 csv.field_size_limit(2**31 - 1)  # a document is one cell
 
 
@@ -54,9 +54,12 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
         readers = [_bare, _quoted] if mark == "\t" else [_quoted, _bare]
         for reader in readers if '"' in first else [_quoted]:
             rows: list[list[str]] = []
-            with suppress(InputError):
-                rows.extend(cells for _, cells in reader(iter(head), mark))
-            if (score := _score(rows, mark)) > best:
+            lines, fault = iter(head), 0.0
+            try:
+                rows.extend(cells for _, cells in reader(lines, mark))
+            except InputError:  # which is no fault if the sample merely ends inside a quote
+                fault = 0.05 * (len(head) < FIRST_RECORDS or next(lines, None) is not None)
+            if (score := _score(rows, mark) - fault) > best:
                 best, separator, read = score, mark, reader
     return _records(chain([first], texts), separator, read), separator
 
@@ -150,17 +153,25 @@ def _quoted(lines: Lines, separator: str) -> Iterator[Record]:
             start, line = line, 0
             yield start, cells
     except csv.Error:
-        raise InputError(
-            f"Line {line:,} opens a quote that is not closed at the end of its cell. "
-            'Close it, and write a quote inside a quoted cell twice: "".'
-        ) from None
+        raise _open_quote(line) from None
 
 
 def _bare(lines: Lines, separator: str) -> Iterator[Record]:
     """Every line is a row and every separator counts, whatever the quotes."""
     for number, line in lines:
         cells = line.split() if separator == " " else line.rstrip("\n").split(separator or "\n")
-        yield number, list(map(_unquoted, cells)) if '"' in line else cells
+        if '"' in line:
+            if separator.strip() and any(map(_OPENED.fullmatch, cells)):
+                raise _open_quote(number)
+            cells = list(map(_unquoted, cells))
+        yield number, cells
+
+
+def _open_quote(line: int) -> InputError:
+    return InputError(
+        f"Line {line:,} opens a quote that is not closed at the end of its cell. "
+        'Close it, and write a quote inside a quoted cell twice: "".'
+    )
 
 
 def _unquoted(cell: str) -> str:

@@ -45,8 +45,8 @@ class Encoder:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the columns that it reads, if a header gave them."""
-        return tuple(one.name for one in self.inputs if self.named)
+        """Of the columns that it reads."""
+        return tuple(one.name for one in self.inputs)
 
     @property
     def plain_names(self) -> tuple[str, ...]:

@@ -111,9 +111,18 @@ class Top:
                 repeats += again
         if _counts_columns(names, below):
             return True
-        if words or numbers or not below:
-            return words > numbers or (words == numbers > 0 and not repeats)
-        return not repeats and len(names) > 1 and all(len(name.split()) <= 3 for name in names)
+        if words or numbers:
+            return words > numbers or (words == numbers and not repeats)
+        # Only words are left to go by. Rows for a trained model would have used its names.
+        longest = max(len(name.split()) for name in names)
+        if known:
+            return (
+                longest == 1
+                and not repeats
+                and len(names) > 1
+                and any(len(cell.split()) > 3 for row in below for cell in row)
+            )
+        return not repeats and len(names) > 1 and longest <= 3
 
 
 def filled(cells: Iterable[str]) -> int:

@@ -62,7 +62,9 @@ def find_table(
     records: Iterable[Record | Block], separator: str = "", known: Collection[str] = ()
 ) -> Table:
     """`known` holds names that mark a row as the header."""
-    records = (r for r in records if isinstance(r, Block) or len(r[1]) > 1 or filled(r[1]))
+    if separator:  # in a single column, a blank line is a row with an empty cell
+        records = (r for r in records if isinstance(r, Block) or len(r[1]) > 1 or filled(r[1]))
+    records = iter(records)
     head = cast(list[Record], list(islice(records, FIRST_RECORDS)))
     check_size(1, max((len(cells) for _, cells in head[-2:]), default=0))
     top = Top([cells for _, cells in head], known)

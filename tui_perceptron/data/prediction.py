@@ -12,6 +12,7 @@ from ..core.numbers import Array
 from .column import MISSING, column_of
 from .decoding import decode
 from .encoder import Encoder
+from .labels import NONE, labels_of
 from .model_file import SavedModel
 from .options import DataOptions
 from .roles import Profile, find_column, named_column
@@ -32,7 +33,7 @@ class Predictions:
 def predict(saved: SavedModel, given: str, options: DataOptions, progress: Progress) -> Predictions:
     source, encoder = open_source(given), saved.encoder
     if encoder.vectorizer is not None:
-        texts, notes = _texts(source, encoder, options, progress)
+        texts, notes = _texts(source, saved, options, progress)
         usable = ~column_of("", texts).holds(MISSING)
         kept = [text for text, use in zip(texts, usable, strict=True) if use]
         x = encoder.encode(kept) if kept else None
@@ -71,15 +72,16 @@ def _empty_rows(table: Table) -> Array:
 
 
 def _texts(
-    source: Source, encoder: Encoder, options: DataOptions, progress: Progress
+    source: Source, saved: SavedModel, options: DataOptions, progress: Progress
 ) -> tuple[list[str], list[str]]:
-    path = source.file.data
+    path, encoder = source.file.data, saved.encoder
     if path and holds_texts(path):
         return _files(Path(path), options.encoding, progress)
     suffixes = {suffix.lower() for suffix in Path(path or "").suffixes}
     if path and not suffixes & _BINARY_SUFFIXES:
         lines = [line.rstrip("\n") for line in read_lines(path, options.encoding)]
-        table = _table_among(lines, encoder, bool(options.text or suffixes & _TABLE_SUFFIXES))
+        with about(source.name):
+            table = _table_among(lines, saved, bool(options.text or suffixes & _TABLE_SUFFIXES))
         if table is None:
             return lines, ["Read one text from each line."]
     else:
@@ -96,23 +98,27 @@ def _texts(
     return texts, list(table.notes)
 
 
-def _table_among(lines: Sequence[str], encoder: Encoder, expected: bool) -> Table | None:
-    """Prose is full of commas and spaces, so a plain file must show that it is a table."""
-    first = next((line for line in lines if line.strip()), "")
+def _table_among(lines: Sequence[str], saved: SavedModel, expected: bool) -> Table | None:
+    """Prose is full of commas and spaces, so a file must show that it is a table."""
+    encoder, first = saved.encoder, next((line for line in lines if line.strip()), "")
     try:
         table = table_from_text("\n".join(lines), encoder.names)
     except InputError:
-        if expected and encoder.names and encoder.names[0] in first:
+        if expected and (first.startswith("{") or " " not in first):  # JSON, or a header
             raise
         return None
-    if table.has_header and encoder.names and named_column(table, encoder.names[0]) is not None:
+    width = len(table.columns)
+    if table.has_header and (expected or named_column(table, encoder.names[0]) is not None):
         return table
-    if len(table.columns) < 2 or not (expected or "\t" in first or first.startswith('{"')):
-        labelled = len(table.columns) == encoder.width and encoder.label and "," in first
-        if not labelled or not encoder.label or not Profile(table, encoder.label.position).repeats:
-            return None
-    whole = len(table) + table.has_header >= sum(map(bool, lines)) or '"' in "".join(lines)
-    return table if whole and any(mark in first for mark in "\t,;|:") else None
+    if width < 2 or not any(mark in first for mark in "\t,;|"):
+        return table if expected and first.startswith('"') and width == 1 else None
+    if "\t" in first or (expected and any(not column.words for column in table.columns)):
+        return table
+    labels = (
+        table.columns[encoder.label.position] if encoder.label and width == encoder.width else None
+    )
+    known = labels is not None and (labels_of(labels).among(saved.classes) != NONE).mean() > 0.5
+    return table if known else None
 
 
 def _text_in(table: Table, encoder: Encoder) -> int:
@@ -145,6 +151,4 @@ def _files(path: Path, encoding: str | None, progress: Progress) -> tuple[list[s
 
 
 def _is_visible(name: str) -> bool:
-    from .corpus import _SYSTEM
-
-    return not _SYSTEM.search(name)
+    return not any(part.strip(".") and part[0] == "." for part in name.split("/"))

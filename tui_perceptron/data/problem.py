@@ -49,9 +49,12 @@ class Problem:
         """Those in force, the problem file's included."""
         return data_options(self.origin, self.options)
 
+    def settings_under(self, options: Options) -> Settings:
+        return _settings(self.origin, options, self.data.is_text)
+
     def with_options(self, options: Options, progress: Progress = quietly) -> "Problem":
         """The same source under other options. No file is read twice."""
-        settings = _settings(self.origin, options, self.data.is_text)
+        settings = self.settings_under(options)
         chosen, old = data_options(self.origin, options), self.settings
         seeded = chosen.holdout or self.origin.file.builtin
         same_draw = settings.seed == old.seed or not seeded

@@ -228,7 +228,7 @@ def _guess_label(profiles: list[Profile]) -> Roles:
 def _check_label(label: Profile) -> None:
     if label.numeric and label.words <= max(1, label.filled / 50) < label.numbers:
         label.refuse_strays()
-    if not label.whole and label.distinct > TINY / 2 and not label.repeats:
+    if not label.whole and label.distinct > TINY / 2:
         raise InputError(
             f"The label, {label.title}, holds measurements, and a perceptron learns classes. "
             "Name another column with --label."

@@ -123,6 +123,8 @@ def _texts(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Ite
             piece = text.read(_PIECE)
     except UnicodeError:
         raise undecodable(encoding) from None
+    finally:
+        text.close()
 
 
 def _lines(texts: Iterable[str]) -> Iterator[str]:

@@ -74,10 +74,10 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
         name = (numbered | {name.casefold(): name for name in names}).get(wanted.casefold())
         if name is None:
             raise InputError(f"There is no sheet {quoted(wanted)}. It has {listed(names)}.")
-        return book.get_sheet_by_name(name), []
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
     best, filled = None, []
     for name in (about.name for about in sheets if about.visible == SheetVisibleEnum.Visible):
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         filled += [name] * (sheet.height > 0)
         if best is None or (sheet.width > 1, sheet.height) > (best.width > 1, best.height):
             best = sheet
