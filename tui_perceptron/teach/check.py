@@ -81,15 +81,18 @@ def check_columns(
     sheet = Sheet(columns, right)
     if sheet.unread:
         notes = [*notes, f"Not understood, and so not checked: {listed(sheet.unread)}."]
-    comparisons = [Comparison(sheet, reading) for reading in readings(sheet, Desk(right))]
-    for comparison in comparisons:
-        if meanings := comparison.fit(right):
+    differing = []
+    for reading in readings(sheet, Desk(right)):
+        comparison = Comparison(sheet, reading)
+        if not (meanings := comparison.fit(right)):
+            differing.append(comparison)
+        elif reading.may_pass:
             _need_answers(sheet, meanings)
             remarks = _stopped_early(comparison, right)
             lines = [f"The table is right: {count(sheet.rows, 'row')}.", *(r.text for r in remarks)]
             notes = [*notes, comparison.reading.describe(sheet)]
             return Result({}, remarks, sheet.rows, sheet.rows, lines, notes)
-    diagnosis = diagnose(comparisons, right)
+    diagnosis = diagnose(differing, right)
     _need_answers(sheet, diagnosis.meanings)
     by_step: dict[int, list[Difference]] = {}
     for cells in diagnosis.differences.values():

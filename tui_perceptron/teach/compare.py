@@ -10,6 +10,7 @@ from .senses import MEASURED, WEIGHTS, Kind, Sense, expected, shown
 from .sheet import NO_CLASS_WORDS, Column, Sheet
 from .written import NOISE, is_near
 
+LOOK_AHEAD = 100  # rows past the first difference that may still settle what a column means
 Meanings = list[tuple[Column, Sense]]  # in the order in which a step is worked
 
 
@@ -70,6 +71,8 @@ class Comparison:
         for row, step in enumerate(self.reading.steps(sheet, history)):
             differs = is_idle(self.reading, step)
             for i, (column, senses) in enumerate(alive):
+                if len(senses) == 1 and agrees(sheet, column, senses[0], row, step, history):
+                    continue
                 left = [s for s in senses if agrees(sheet, column, s, row, step, history)]
                 if not left and give_up:
                     return [], row
@@ -77,6 +80,8 @@ class Comparison:
                     alive[i], differs = (column, left or senses[:1]), differs or not left
             if differs:
                 good_rows = min(good_rows, row)
+            if row > good_rows + LOOK_AHEAD:
+                break
         meanings = [(column, senses[0]) for column, senses in alive]
         return sorted(meanings, key=lambda meaning: meaning[1].kind), good_rows
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from ..core.numbers import Array
 from ..core.options import MOST_DIGITS
-from ..core.settings import SETTINGS, Order, Settings
+from ..core.settings import PRESETS, SETTINGS, Order, Settings, resolve
+from ..core.settings import changes as changed
 from .compare import Comparison, Meanings
 from .senses import WEIGHTS, Kind
 from .worked import Desk, Method, Worked
 
-MOST_CHANGES = 6
 COMMON_RATES = "1", "0.1", "0.5", "0.01", "0.2", "0.25", "0.05", "2"
 BOOK_VALUE = Decimal("0.2")  # the threshold and the margin of the presets that have one
 RARE = frozenset(["threshold", "margin", "order", "positive", "arithmetic"])
@@ -38,12 +38,12 @@ class Candidates:
             options["tie"] = list(SETTINGS["tie"].choices)
             options["labels"] = list(SETTINGS["labels"].choices)
         options |= {
-            "bias": [None, Decimal(1), Decimal(-1), *bias_inputs],
+            "bias": [None, Decimal(1), Decimal(-1), *(bias_inputs or [Decimal("0.5")])],
             "rate": rates or [*self._rates_by_ratio(), *map(Decimal, COMMON_RATES)],
             "init": [] if desk.origin else ["zeros", SHOWN],
             "threshold": [Decimal(0), BOOK_VALUE, Decimal("0.5")] if right.data.binary else [],
             "margin": [Decimal(0), BOOK_VALUE, Decimal(1)],
-            "order": [] if desk.origin else ["fixed", *self._orders()],
+            "order": [] if desk.origin else ["fixed", "shuffle", *self._orders()],
             "arithmetic": [] if right.run.arithmetic.exact else ["exact"],
         }
         self._options = {
@@ -61,6 +61,19 @@ class Candidates:
             for values in product(*(self._options[name] for name in names)):
                 yield from self._methods(dict(zip(names, values, strict=True)))
 
+    def by_the_book(self) -> Iterator[tuple[Changes, Method]]:
+        """Each preset, which may be more changes away than a search would ever get."""
+        old = self._settings
+        rates, starts = ([None, *self._options.get(name, [])] for name in ("rate", "init"))
+        for preset, rate, start in product(PRESETS, rates, starts):
+            book = resolve(vars(old), {"preset": preset})
+            idle = ["variant", *["labels", "update"] * (book.factor == old.factor)]
+            idle += ["multiclass"] * self._desk.data.binary
+            changes = {name: v for name, v in changed(book, old).items() if name not in idle}
+            changes |= {name: v for name, v in (("rate", rate), ("init", start)) if v}
+            if changes:
+                yield from self._methods(changes)
+
     def _methods(self, changes: Changes) -> Iterator[tuple[Changes, Method]]:
         old, positive = self._settings, changes.get("positive", self._desk.right.positive)
         plain = {name: value for name, value in changes.items() if name != "positive"}
@@ -70,7 +83,8 @@ class Candidates:
         if "rate" in changes and settings.rate * settings.factor == old.rate * old.factor:
             return
         if settings.init == SHOWN:
-            for start in self._starts(Method(replace(settings, init="zeros"), positive)):
+            starts = self._starts(Method(replace(settings, init="zeros"), positive))
+            for start in sorted(starts, key=_digits_in):
                 if start.any() and (start != self._desk.start(old)).any():
                     init = _as_init(start, settings)
                     yield changes | {"init": init}, Method(replace(settings, init=init), positive)
@@ -157,7 +171,7 @@ class Candidates:
             change = worked.from_moves(first._replace(before=start * 0), moves).after
             weights = start.copy()
             for where, value in shown.items():
-                weights[where] = round(value + change[where], 12).normalize()
+                weights[where] = Decimal(f"{value + change[where]:.12f}").normalize()
             yield weights
 
     def _orders(self) -> Iterator[Order]:
@@ -170,6 +184,10 @@ class Candidates:
                     yield rows[:count]
                 if rows[count:] != rows[: max(0, len(rows) - count)] or len(set(rows)) < count:
                     yield rows
+
+
+def _digits_in(start: Array) -> int:
+    return sum(len(number.as_tuple().digits) for number in start.flat)
 
 
 def _is_modest(value: Decimal) -> bool:

@@ -1,20 +1,21 @@
 """Why a table differs: every explanation that accounts for the whole of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..core.errors import InputError
 from ..core.options import as_text
-from .compare import Comparison, Difference
-from .conventions import MOST_CHANGES, Candidates, Changes
+from .compare import Comparison
+from .conventions import Candidates, Changes
 from .history import Right
 from .marking import Mistake, follow_through
 from .worked import Desk, Fault, Method, OutOfWork, Worked
 
-SEARCH_WORK = 300_000  # about a third of a second
+SEARCH_WORK = 500_000  # under half a second
 MOST_FOLLOW_THROUGH = 10_000_000
-MOST_READINGS = 4
+MOST_READINGS, ENOUGH_ROWS = 8, 30
+MOST_CHANGES, NO_ACCOUNT = 4, 99
 MOST_CONVENTIONS = 4
 
 _FAULTS = {
@@ -28,6 +29,7 @@ _FAULTS = {
     Fault.ZERO_ONE_LABEL: "Rows of the negative class never update, as when a target of 0 is used "
     "in t × x. That rule needs targets of -1 and +1.",
 }
+_ORDERS = {"fixed": "the rows keep their order", "shuffle": "the rows are shuffled"}
 _TIES = {
     "negative": "a tie predicts the negative class",
     "positive": "a tie predicts the positive class",
@@ -47,15 +49,15 @@ class Diagnosis:
 
     def __init__(self, comparison: Comparison, right: Right) -> None:
         self.comparison, self._right = comparison, right
-        self.meanings, self.good_rows = comparison.closest(right)
-        self.differences: dict[int, list[Difference]] = {}
-        self.mistakes: list[Mistake] | None = None  # None if they could not be worked out
+        self.meanings, _ = comparison.closest(right)
+        self.differences = comparison.differences(self.meanings, right)
+        self.mistakes = self._follow_through()
         self.faults: list[Explanation] = []
         self.conventions: list[Changes] = []
         self.searched_all = False
 
-    def mark(self) -> None:
-        self.differences = self.comparison.differences(self.meanings, self._right)
+    def _follow_through(self) -> list[Mistake] | None:
+        """None on text, and when the table skips over too many steps to work through."""
         reading, right = self.comparison.reading, self._right
         skipped = reading.numbers[0] - 1 if reading.pace != "update" else 0
         skipped *= (right.epoch_length if reading.pace == "epoch" else 1) * (not reading.has_start)
@@ -63,7 +65,8 @@ class Diagnosis:
         desk.allowance = MOST_FOLLOW_THROUGH
         if not right.data.sparse:
             with suppress(OutOfWork):
-                self.mistakes = follow_through(self.comparison, self.meanings, desk)
+                return follow_through(self.comparison, self.meanings, desk)
+        return None
 
     def find_faults(self, desk: Desk) -> None:
         method, settings = desk.method, desk.right.settings
@@ -84,17 +87,13 @@ class Diagnosis:
             elif self._fits(desk, replace(floats, bias_first=True)):
                 self.faults.append(Explanation("float-rounding", text))
 
-    def find_conventions(self, desk: Desk, candidates: Candidates, count: int) -> None:
-        for changes, method in candidates.with_changes(count):
-            needless = any(found.keys() <= changes.keys() for found in self._smaller(changes))
-            if not needless and self._fits(desk, method):
-                self.conventions.append(changes)
-
-    def _smaller(self, changes: Changes) -> Iterator[Changes]:
-        """What is found already, but for other rules for a tie, which are all worth knowing."""
-        return (
-            c for c in self.conventions if c | {"tie": 0} != changes | {"tie": 0} or c == changes
-        )
+    def find_conventions(self, desk: Desk, candidates: Iterable[tuple[Changes, Method]]) -> None:
+        for changes, method in candidates:
+            if any(_outdoes(found, changes) for found in self.conventions):
+                continue
+            if self._fits(desk, method):
+                kept = [found for found in self.conventions if not _outdoes(changes, found)]
+                self.conventions = [*kept, changes]
 
     def _fits(self, desk: Desk, method: Method) -> bool:
         try:
@@ -129,7 +128,7 @@ class Diagnosis:
     def doubt(self) -> float:
         """How much has to be supposed to account for the table under this reading."""
         costs = [len(changes) + ("init" in changes) / 2 for changes in self.conventions]
-        return min([MOST_CHANGES + 2, *costs] + [0.9] * len(self.faults) + [1.2] * bool(self.slip))
+        return min([NO_ACCOUNT, *costs] + [0.9] * len(self.faults) + [1.2] * bool(self.slip))
 
     @property
     def explanations(self) -> list[Explanation]:
@@ -142,27 +141,36 @@ class Diagnosis:
         return [*self.faults, *conventions, *slips]
 
 
+def _outdoes(one: Changes, other: Changes) -> bool:
+    """It changes no more. Both other rules for a tie are worth knowing of, though."""
+    other_tie = one != other and one | {"tie": None} == other | {"tie": None} and "tie" in one
+    return one.keys() <= other.keys() and not other_tie
+
+
 def diagnose(comparisons: list[Comparison], right: Right, origin: int = 0) -> Diagnosis:
     """The reading under which the table makes the most sense, with its explanations."""
+    sheet = comparisons[0].sheet
+    if len(comparisons) > 1:
+        reach = {each: each.closest(right, give_up=True)[1] for each in comparisons}
+        furthest = max(comparisons, key=reach.__getitem__)
+        if reach[furthest] >= ENOUGH_ROWS:
+            comparisons = [furthest]
+        elif sheet.rows > 2 * ENOUGH_ROWS:  # the top of a long table shows how to read it
+            top = sheet.top(2 * ENOUGH_ROWS)
+            chosen = diagnose([Comparison(top, each.reading) for each in comparisons], right)
+            comparisons = [Comparison(sheet, chosen.comparison.reading)]
+        else:
+            comparisons = list(dict.fromkeys([*comparisons[:MOST_READINGS], furthest]))
     found = [Diagnosis(comparison, right) for comparison in comparisons]
-    found = _plausible(found)
-    for diagnosis in found:
-        diagnosis.mark()
     if not right.data.sparse:
         with suppress(OutOfWork):
             _search(found, Desk(right, origin))
-    return min(found, key=lambda d: (d.doubt, len(d.wrong_rows) if d.doubt > MOST_CHANGES else 0))
-
-
-def _plausible(found: list[Diagnosis]) -> list[Diagnosis]:
-    """The first few readings, and the one that goes furthest before it differs."""
-    furthest = max(found, key=lambda diagnosis: diagnosis.good_rows)
-    return [d for i, d in enumerate(found) if i < 2 * MOST_READINGS or d is furthest]
+    return min(found, key=lambda d: (d.doubt, len(d.wrong_rows) if d.doubt == NO_ACCOUNT else 0))
 
 
 def _search(found: list[Diagnosis], desk: Desk) -> None:
     rows = found[0].comparison.sheet.rows
-    desk.allowance = SEARCH_WORK + min(MOST_FOLLOW_THROUGH, 8 * rows * desk.step_work)
+    desk.allowance = SEARCH_WORK + min(MOST_FOLLOW_THROUGH, 4 * rows * desk.step_work)
     for diagnosis in found:
         diagnosis.find_faults(desk)
     searches = [(d, Candidates(d.comparison, d.meanings, desk)) for d in found]
@@ -170,9 +178,12 @@ def _search(found: list[Diagnosis], desk: Desk) -> None:
         if count > min(diagnosis.doubt for diagnosis in found) + 1.1:
             break
         if count == 3:
-            searches = sorted(searches, key=lambda s: len(s[0].wrong_rows))[:MOST_READINGS]
+            searches = sorted(searches, key=lambda s: (s[0].doubt, len(s[0].wrong_rows)))
+            searches = searches[: MOST_READINGS // 2]
+            for diagnosis, candidates in searches:
+                diagnosis.find_conventions(desk, candidates.by_the_book())
         for diagnosis, candidates in searches:
-            diagnosis.find_conventions(desk, candidates, count)
+            diagnosis.find_conventions(desk, candidates.with_changes(count))
     for diagnosis in found:
         diagnosis.searched_all = True
 
@@ -198,7 +209,7 @@ def _in_words(name: str, value: str) -> str:
         "update": by_error if value == "error" else "updates use t × x",
         "bias": "there is no bias" if value == "none" else f"the bias input is {value}",
         "init": f"the weights start at {value}",
-        "order": "the rows keep their order" if value == "fixed" else f"the rows come as {value}",
+        "order": _ORDERS.get(value, f"the rows come as {value}"),
         "positive": f"the positive class is {value}",
         "multiclass": "each class is trained against the rest"
         if value == "ovr"

@@ -36,6 +36,7 @@ _BEFORE, _AFTER = (
     "before|old|initial|previous|prev|current|start",
     "after|new|final|next|updated|end",
 )
+WHEN = f"{_BEFORE}|{_AFTER}|delta|δ"
 _WEIGHT = re.compile(
     rf"(?:(?P<before>{_BEFORE})|(?P<after>{_AFTER})|(?P<delta>delta|δ|d|change(?:in)?))?"
     r"(?:(?P<bias>bias(?:weight)?|b|wb|wbias|intercept)|(?P<theta>theta|θ|threshold)"

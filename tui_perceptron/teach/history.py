@@ -97,7 +97,8 @@ class Right(History):
     def _reach(self, number: int) -> None:
         most = MOST_WORK // self.run.step_work
         self.run.allow(self.run.epoch_of(number))
-        self.run.advance(min(number, most))
+        # Past the limit, only a run that soon converges can be followed.
+        self.run.advance(number if number <= most else max(1, most // 1000))
         if number > most and not self.run.converged:
             raise InputError(f"The table reaches step {number:,}, and the limit here is {most:,}.")
 

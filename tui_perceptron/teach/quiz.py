@@ -53,7 +53,7 @@ class Quiz:
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
         if data.sparse:
-            raise InputError("The quiz needs a few numbers a row, and this data has thousands.")
+            raise InputError("The quiz is worked by hand, so it cannot take text or sparse rows.")
         sizes = (data.features, MOST_FEATURES, "features"), (data.classes, MOST_CLASSES, "classes")
         for items, most, what in sizes:
             if len(items) > most:

@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     numbers: Numbers  # of those steps, updates or epochs
     timing: Kind = Kind.AFTER  # of weights whose heading does not say
     has_start: bool = False  # the first row holds the starting weights
+    may_pass: bool = True  # if not, it serves only to explain a table that is wrong anyway
 
     def senses(self, column: Column) -> list[Sense]:
         timed = [
@@ -72,17 +73,18 @@ def readings(sheet: Sheet, desk: Desk) -> list[Reading]:
     # Weights that never change would fit a late reading whatever the update should have been.
     varied = any(len({cell.value for cell in column.cells}) > 1 for column in plain)
     working = sheet.of_kind(Kind.SUM, Kind.PREDICTION)
+    timings = {Kind.AFTER: True}
     if plain and working and sheet.columns.index(plain[0]) < sheet.columns.index(working[0]):
-        timings = [Kind.BEFORE, Kind.AFTER]
-    else:
-        timings = [Kind.AFTER, Kind.BEFORE] if varied else [Kind.AFTER]
+        timings = {Kind.BEFORE: True, Kind.AFTER: True}
+    elif varied or (plain and working and sheet.rows > 1):
+        timings[Kind.BEFORE] = varied
     end = sheet.rows - _has_closing_row(sheet)
     found = [
-        Reading(pace, numbers, timing, has_start)
+        Reading(pace, numbers, timing, has_start, may_pass)
         for has_start in _starts(sheet, varied)
         if has_start < end
         for pace, numbers in _paces(sheet, slice(has_start, end), desk)
-        for timing in timings
+        for timing, may_pass in timings.items()
     ]
     if not found:
         raise sheet.nothing_to_compare()

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -10,14 +11,14 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..render.cells import clip, safe
-from .headings import Headings, squeezed
+from .headings import WHEN, Headings, squeezed
 from .history import Right
 from .senses import GIVEN, MEASURED, WEIGHTS, WORKING, Kind, Sense, shown
 from .written import Cell, Precision, parts, read_cell
 
 NO_CLASS_WORDS = frozenset(["none", "null", "neither", "tie", "undecided", "?"])
 ZERO = Cell("", Decimal(0), False)
-_VECTOR = re.compile(r"(\w*?)(weights?|w|theta|θ|x|inputs?|features)(vector)?(\D*)")
+_VECTOR = re.compile(rf"({WHEN}|)(weights?|w|theta|θ|x|inputs?|features)(vector)?({WHEN}|′|)")
 _VALUES = {"01": {0, 1}, "pm1": {-1, 0, 1}, "wrong": {0, 1}, "right": {0, 1}, "move": {-1, 0, 1}}
 
 
@@ -69,6 +70,11 @@ class Sheet:
             "The table has nothing to compare. It needs a heading such as sum, prediction, bias "
             f"or w1, with answers below it.{unread}"
         )
+
+    def top(self, rows: int) -> "Sheet":
+        top = copy(self)
+        top.rows = rows
+        return top
 
     def of_kind(self, *kinds: Kind) -> list[Column]:
         return [column for column in self.columns if column.only(*kinds)]

@@ -1,5 +1,6 @@
 """An exercise as files: the problem, a worksheet to fill in, and its key."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +20,7 @@ from ..render.cells import count
 from ..render.columns import Column, step_columns
 from ..render.digits import weights_in_words
 from ..render.escape import for_latex, for_markdown
-from ..render.tables import latex_document, latex_table, markdown_table, step_table
+from ..render.tables import latex_document, markdown_table, step_table
 from .exercise import Exercise
 from .rules import rules_in_words
 
@@ -107,19 +108,12 @@ def _key(run: Run) -> list[Part]:
     ]
 
 
-def _escaped(grid: Grid, escape: Callable[[str], str], blank: str = "") -> list[list[str]]:
-    return [
-        [(cell if column.numeric else escape(cell)) or blank for cell in cells]
-        for column, cells in zip(grid.columns, grid.cells, strict=True)
-    ]
-
-
 def _markdown(title: str, parts: list[Part]) -> Iterator[str]:
     yield f"# {title}\n"
     for part in parts:
         yield "\n"
         if isinstance(part, Grid):
-            yield from markdown_table(part.columns, [_escaped(part, for_markdown)])
+            yield from markdown_table(part.columns, [part.cells])
         elif isinstance(part, list):
             yield from (f"- {for_markdown(item)}\n" for item in part)
         else:
@@ -130,17 +124,39 @@ def _latex(title: str, parts: list[Part]) -> Iterator[str]:
     body = [f"\\setlength{{\\parindent}}{{0pt}}\n\\section*{{{title}}}\n"]
     for part in parts:
         if isinstance(part, Grid):
-            room = r"\rule[-2mm]{0pt}{7mm}\hspace{16mm}" * part.to_fill_in
-            table = "".join(latex_table(part.columns, [_escaped(part, for_latex, room)]))
-            ruled = table.replace("\\\\\n", "\\\\\n\\hline\n").replace("\\hline\n" * 2, "\\hline\n")
-            body.append(ruled if part.to_fill_in else table)
+            body.append(_ruled(part))
         elif isinstance(part, list):
-            items = "".join(f"\\item {for_latex(item)}\n" for item in part)
+            items = "".join(f"\\item {_prose(item)}\n" for item in part)
             body.append(f"\\begin{{itemize}}\n{items}\\end{{itemize}}\n")
         else:
-            body.append(f"{for_latex(part)}\n\n")
-    columns = max(len(part.columns) for part in parts if isinstance(part, Grid))
-    return latex_document(body, width=10 * columns)
+            body.append(f"{_prose(part)}\n\n")
+    widest = max(sum(_widths(part)) for part in parts if isinstance(part, Grid))
+    return latex_document(body, width=widest // 2 + 1)
+
+
+def _prose(text: str) -> str:
+    return for_latex(re.sub(r"-(?=\d)", "−", text))
+
+
+def _widths(grid: Grid) -> list[int]:
+    """In millimetres, rules and padding included."""
+    return [
+        max(6 + 2 * max(map(len, [column.title, *cells])), 10 if _is_given(column) else 20)
+        for column, cells in zip(grid.columns, grid.cells, strict=True)
+    ]
+
+
+def _ruled(grid: Grid) -> str:
+    """A box for each cell. Fixed widths line up with the heading on LaTeX's first pass."""
+    shape = "".join(f"p{{{width - 3}mm}}|" for width in _widths(grid))
+    heading = [for_latex(column.title) for column in grid.columns]
+    rows = (map(for_latex, cells) for cells in zip(*grid.cells, strict=True))
+    lines = [" & ".join(f"\\hfil {c}" for c in row) + " \\\\ \\hline\n" for row in (heading, *rows)]
+    return (
+        f"\\renewcommand{{\\arraystretch}}{{{1.7 if grid.to_fill_in else 1.2}}}\n"
+        f"\\begin{{longtable}}{{|{shape}}}\n\\hline\n{lines[0]}\\endhead\n"
+        f"{''.join(lines[1:])}\\end{{longtable}}\n"
+    )
 
 
 def write_all(files: Mapping[Path, str]) -> None:

@@ -37,7 +37,7 @@ def read_cell(text: str) -> Cell:
     bare = _bare(text)
     # Someone who shows their working ends it with the result.
     result = bare.rpartition("=")[2].strip("()[] ").replace("- ", "-")
-    if match := _NUMBER.fullmatch(result):
+    if (match := _NUMBER.fullmatch(result)) and _in_range(*match.groups("1")):
         value = Decimal(match[1])
         if not match[2]:
             _, digits, exponent = value.as_tuple()
@@ -46,6 +46,10 @@ def read_cell(text: str) -> Cell:
             return Cell(text, value / Decimal(match[2]), False, NOISY_DIGITS, NOISY_DIGITS)
     word = bare.lower()
     return Cell(text, Decimal(_WORDS[word]) if word in _WORDS else None, word in _BLANKS)
+
+
+def _in_range(*numbers: str) -> bool:
+    return all(abs(Decimal(number).adjusted()) < 150 for number in numbers)
 
 
 def parts(text: str) -> list[str]:
