@@ -1,6 +1,7 @@
 """Opening a large CSV file, against pandas.read_csv. Run: python -m benchmarks.reading [ROWS]
 
-Each reader runs in a process of its own. The time is the CPU time of the call, imports aside.
+Each reader runs in a process of its own. Times are of the call, imports aside. pandas may use
+several cores, so both CPU time and elapsed time are given, each the best of a few runs.
 """
 
 import subprocess
@@ -10,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-FEATURES = 20
+FEATURES, REPEATS = 20, 3
 STYLES = {"4 decimals": "%.4f", "17 digits": "%.17g"}
 READERS = {
     "ours": ("from tui_perceptron.data.problem import load", "load(sys.argv[1], {})"),
@@ -19,10 +20,11 @@ READERS = {
 TIMED = """
 import resource, sys, time
 {}
-start = time.process_time()
+cpu, clock = time.process_time(), time.perf_counter()
 {}
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.process_time() - start, peak / (2**20 if sys.platform == "darwin" else 2**10))
+print(time.process_time() - cpu, time.perf_counter() - clock)
+print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 """
 
 
@@ -35,23 +37,23 @@ def write(path: Path, rows: int, style: str) -> None:
                 file.write(line % tuple(row) + (",yes\n" if row[0] > 0 else ",no\n"))
 
 
-def measure(reader: str, path: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
+def measure(reader: str, path: Path) -> list[float]:
+    """CPU seconds, elapsed seconds and peak memory in MB."""
     command = [sys.executable, "-c", TIMED.format(*READERS[reader]), str(path)]
-    seconds, memory = subprocess.run(command, capture_output=True, check=True).stdout.split()
-    return float(seconds), float(memory)
+    runs = [list(map(float, subprocess.check_output(command).split())) for _ in range(REPEATS)]
+    return np.min(runs, axis=0).tolist()
 
 
 def main(rows: int = 1_000_000) -> None:
     for name, style in STYLES.items():
         with TemporaryDirectory() as folder:
             write(path := Path(folder, "rows.csv"), rows, style)
-            size = path.stat().st_size >> 20
-            (ours, memory), (theirs, their_memory) = (measure(one, path) for one in READERS)
-        print(
-            f"{rows:,} x {FEATURES}, {name}, {size} MB: {ours:.1f} s in {memory:.0f} MB; pandas "
-            f"{theirs:.1f} s in {their_memory:.0f} MB; {ours / theirs:.1f}x its time"
-        )
+            print(f"{rows:,} x {FEATURES}, {name}, {path.stat().st_size >> 20} MB")
+            results = {reader: measure(reader, path) for reader in READERS}
+        for reader, (cpu, elapsed, memory) in results.items():
+            print(f"  {reader:<7}{cpu:5.2f} s CPU {elapsed:5.2f} s elapsed {memory:5.0f} MB")
+        cpu, elapsed, _ = np.divide(results["ours"], results["pandas"])
+        print(f"  ratio  {cpu:5.1f} x CPU {elapsed:5.1f} x elapsed")
 
 
 if __name__ == "__main__":

@@ -160,7 +160,8 @@ def test_a_saved_problem_reopens_the_same(tmp_path, kind):
     path.parent.mkdir()
     for _ in range(2):
         save_problem(problem, path)
-        assert content(again := load(str(path), {})) == content(problem)
+        again = load(str(path), {})
+        assert content(again) == content(problem)
         assert ('data = "../t.csv"' in path.read_text()) == (kind == "large")
         problem = again
 

@@ -57,12 +57,8 @@ class Assembly:
             gaps |= wanted & examples.gaps
         if gaps.any():
             first = int(gaps.argmax())
-            where = (
-                f"row {first + 1:,}"
-                if examples.lines is None
-                else f"line {examples.lines[first]:,}"
-            )
-            count = int(gaps.sum())
+            lines, count = examples.lines, int(gaps.sum())
+            where = f"row {first + 1:,}" if lines is None else f"line {lines[first]:,}"
             where = f"{'the first on' if count > 1 else 'on'} {where}"
             self.notes.append(f"Left out {some(count, noun)} with a missing value, {where}.")
         return np.flatnonzero(wanted & ~gaps)
@@ -211,10 +207,8 @@ def _spread(x: Array) -> tuple[Array, Array]:
     """Each column's mean and deviation. A constant column becomes zeros."""
     with np.errstate(all="ignore"):
         constant = x.min(axis=0) == x.max(axis=0)
-        centre, scale = (
-            np.where(constant, x[0], x.mean(axis=0)),
-            np.where(constant, 1, x.std(axis=0)),
-        )
+        centre = np.where(constant, x[0], x.mean(axis=0))
+        scale = np.where(constant, 1, x.std(axis=0))
     if not (np.isfinite(scale) & (scale > 0)).all():
         raise InputError("--standardize cannot scale values that are missing or this extreme.")
     return centre, scale

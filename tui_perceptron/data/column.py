@@ -51,7 +51,7 @@ class Column:
             self._digits.append(joined if digits is cells else "\0".join(digits))
         size = self._size + len(numbers)
         if size > len(self._numbers):
-            self._numbers, old = np.empty(max(size, 2 * self._size)), self._numbers
+            self._numbers, old = np.empty(max(size, 4 * self._size)), self._numbers
             self._numbers[: self._size] = old[: self._size]
         self._numbers[self._size : size], self._size = numbers, size
 

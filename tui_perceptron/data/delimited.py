@@ -49,7 +49,7 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
     head = list(enumerate(islice(io.StringIO(first), _SAMPLE_LINES), 1))
     best, separator = 0.0, ""
     read: Reader = _bare
-    for mark in (mark for mark in SEPARATORS if mark in first):
+    for mark in (mark for mark in SEPARATORS if mark in first or mark == " "):
         # Quotes in a tab-separated file are more often part of the text than around it.
         readers = [_bare, _quoted] if mark == "\t" else [_quoted, _bare]
         for reader in readers if '"' in first else [_quoted]:
@@ -136,6 +136,7 @@ def _score(rows: list[list[str]], mark: str) -> float:
     even = agreeing / (len(rows) - titles * (0.9 if numeric else 0.5))
     if even < (0.5 if mark == " " and not numeric else 0.3):
         return 0
+    even += 0.2 * (agreeing == len(rows) - titles and numeric > 0.5)
     return 2 * round(even, 2) + numeric - 0.2 * (mark == " ") + 0.1 * (mark == "\t")
 
 

@@ -11,8 +11,9 @@ from .layout import Table, check_size, fill, find_table
 from .wording import quoted, some
 
 Reader = Callable[[Iterable[str]], Table]
-_RULE = re.compile(r"[|+]?( *:?-+:? *[|+])*( *:?-+:? *)[|+]?")
+_RULE = re.compile(r"[|+]?( *:?[-=]+:? *[|+])*( *:?[-=]+:? *)[|+]?")
 _SVMLIGHT = re.compile(r"[^\s:,]+\s+(qid:\d+\s+)?\d+:[-+.\deE]+(\s+\d+:\S+)*\s*(#.*)?")
+_POINT = re.compile(r"[(\[]+ *[-−+]?[\d.]+ *(, *[-−+]?[\d.]+ *)+[)\]]")
 _ARFF_CELL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+"""
 
 
@@ -24,8 +25,10 @@ def reader_for(head: Sequence[str]) -> Reader | None:
         return _arff
     if re.match(r'(\[\s*)?\{\s*("[^"]*"\s*:|$)|\[$', lines[0]):
         return _json
-    if any("|" in line and _RULE.fullmatch(line) for line in lines[:50]):
+    if any(map(_is_rule, lines[:50])) and any("|" in line for line in lines):
         return _markdown
+    if _POINT.match(lines[-1]):
+        return _points
     pairs = [line for line in lines[:20] if len(line.split(None, 1)) > 1]
     if ":" in "".join(pairs[:1]) and 2 * sum(bool(_SVMLIGHT.fullmatch(p)) for p in pairs) > len(
         pairs
@@ -34,22 +37,30 @@ def reader_for(head: Sequence[str]) -> Reader | None:
     return None
 
 
+def _points(lines: Iterable[str]) -> Table:
+    """As a homework sheet lists them: (0.5, 1) → +1."""
+    cells = (re.findall(r"[^\s,()\[\]:→]+", line.replace("->", " ")) for line in lines)
+    return find_table(enumerate(cells, 1), " ")
+
+
+def _is_rule(line: str) -> bool:
+    return ("|" in line or "+" in line) and bool(_RULE.fullmatch(line))
+
+
 def _markdown(lines: Iterable[str]) -> Table:
     records: list[Record] = []
-    header, others = None, 0
+    header, others, ended = None, 0, False
     for number, line in enumerate(map(str.strip, lines), 1):
-        if "|" in line and _RULE.fullmatch(line):
-            if header and records and records[-1][0] == number - 1 and not records[-2:-1]:
-                continue
-            if header and records[-2:-1] and records[-2][0] < number - 2:
-                raise InputError(f"A second table starts on line {number - 1}. Keep only one.")
+        if _is_rule(line):
+            if ended:
+                raise InputError(f"A second table starts near line {number:,}. Keep only one.")
             if records and not header:
                 header, others, records = records[-1], others + len(records) - 1, []
         elif "|" in line:
             cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
             records.append((number, [_unstyled(cell) for cell in cells]))
         else:
-            others += bool(line)
+            others, ended = others + bool(line), bool(header and records)
     if not header:
         return find_table(records, "|")
     width = len(header[1])
@@ -118,11 +129,12 @@ def _arff_cells(line: str) -> list[str]:
 
 
 def _svmlight(lines: Iterable[str]) -> Table:
-    content = [(n, text) for n, line in enumerate(lines, 1) if (text := line.split("#")[0].strip())]
+    bare = (re.sub(r"#.*|\sqid:\d+(?!\S)", "", line).strip() for line in lines)
+    content = [(number, line) for number, line in enumerate(bare, 1) if line]
     first, last = 1, 1
     for number, line in content:
         indices = list(map(int, re.findall(r"\s(\d{1,9}):[^\s:]+(?!\S)", line)))
-        if len(set(indices)) != len(line.split()) - 1 - ("qid:" in line):
+        if len(set(indices)) != len(line.split()) - 1:
             raise InputError(f"Line {number:,} is not a label and pairs such as 1:0.5 3:2.")
         first, last = min([first, *indices]), max([last, *indices])
     width = last - first + 2
@@ -133,8 +145,7 @@ def _svmlight(lines: Iterable[str]) -> Table:
             label, *pairs = line.split()
             cells = ["0"] * (width - 1) + [label]
             for index, _, value in (pair.partition(":") for pair in pairs):
-                if index.isdecimal():
-                    cells[int(index) - first] = value
+                cells[int(index) - first] = value
             yield number, cells
 
     names = [*(f"x{index}" for index in range(first, last + 1)), "label"]

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from fastnumbers import try_array
+
 from ..core.errors import InputError
 from .column import MISSING_NUMBER
 from .delimited import is_comment
@@ -27,7 +29,7 @@ class Top:
         self._usual = Counter(map(filled, sample)).most_common(1)[0][0]
 
         first = self._first(rows)
-        below = [row for row in rows[first + 1 :] if len(row) == self.width and filled(row)]
+        below = [row for row in rows[first + 1 :] if len(row) == self.width and any(row)]
         titles = [row for row in rows[:first] if filled(row)]
         headed = self._is_header(rows[first], below, known)
         self.header, self.start = (rows[first] if headed else None), first + headed
@@ -109,7 +111,7 @@ class Top:
                 numbers += number and is_number(name)
                 words += number and not is_number(name)
                 repeats += again
-        if _counts_columns(names, below):
+        if _counts_columns(names, below) or (_is_scale(names, below) and not repeats):
             return True
         if words or numbers:
             return words > numbers or (words == numbers and not repeats)
@@ -126,7 +128,7 @@ class Top:
 
 
 def filled(cells: Iterable[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _present(cells: Iterable[str]) -> list[str]:
@@ -136,6 +138,16 @@ def _present(cells: Iterable[str]) -> list[str]:
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     present = _present(cells)
     return 2 * sum(map(is_number, present)) >= max(1, len(present))
+
+
+def _is_scale(names: Row, below: Sequence[Row]) -> bool:
+    """Whether it is a word and a rising series such as years, far above the numbers below it."""
+    series = {at: int(name) for at, name in enumerate(names) if name.isdecimal() and len(name) < 9}
+    rising = len(series) > 1 and sorted(set(series.values())) == list(series.values())
+    if not rising or len(below) < 10 or sum(map(is_number, names)) == len(names):
+        return False
+    values = {at: try_array([row[at] for row in below], on_fail=0) for at in series}
+    return all(series[at] > 10 * abs(values[at]).max() for at in series)
 
 
 def _counts_columns(names: Row, below: Sequence[Row]) -> bool:

@@ -39,7 +39,7 @@ class Labels:
 
 
 def folded(name: str) -> str | Decimal:
-    """Equal for names that differ only in case, spacing, Unicode form, a final stop or as 1 and 1.0."""
+    """Equal across case, spacing, Unicode form and a final stop, and for 1 and 1.0."""
     text = "".join(unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold().split())
     number = plain_number(text, ".")
     return Decimal(number) if number else text.rstrip(".") or text

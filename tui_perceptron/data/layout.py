@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import cast
 
@@ -21,7 +22,7 @@ from .wording import quoted, some
 MOST_COLUMNS = 25_000
 MOST_CELLS = 100_000_000
 MOST_ROWS = 20_000_000
-_CELLS_AT_ONCE, _ROWS_AT_ONCE = 20_000, 200
+_CELLS_AT_ONCE, _ROWS_AT_ONCE = 5000, 200
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum|mean|average):?\s*", re.IGNORECASE)
 
 
@@ -37,7 +38,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The header's cells, which may be empty. Without a header they are x1, x2..."""
         return tuple(column.name for column in self.columns)
@@ -106,6 +107,7 @@ class _Sieve:
             return False
         first = block.cells[:: self.width]
         rows = np.flatnonzero(np.isnan(try_array(first, on_fail=np.nan))).tolist()
+        rows = [row for row in rows if not first[row].lstrip("-")[:1].isdigit()]
         for cell, row in {first[row]: row for row in rows}.items():
             named = self.header and cell == self.header[0]
             if named or is_comment(cell) or self._is_odd(block.row(row)):
@@ -161,6 +163,10 @@ def fill(
         for at, column in enumerate(columns):
             column.add(cells[at::width])
     notes = ["Read commas in numbers as decimal points."] * any(c.mark == "," for c in columns)
+    if separator == ";" and not notes:
+        dotted = [cell for column in columns for cell in column.cells(20) if "." in cell]
+        if dotted and all(map(is_number, dotted)) and not decimal_mark(dotted):
+            notes.append(f"Read {dotted[0]} and the like as decimals, not as thousands.")
     used = [c for c in columns if c.name or c.words != [""] or c.codes.min() < 0]
     if not used:
         raise InputError("There is a header but no rows." if header else "There are no rows.")

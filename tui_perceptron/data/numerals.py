@@ -15,7 +15,7 @@ _DRESSED = re.compile(
 )
 _DIGITS = {
     mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}([{group}' ])(\d{{2}}\2)*(\d{{3}}\2)*\d{{3}})([{mark}]\d*)?"
+        rf"(\d*|[1-9]\d{{0,2}}([{group}' ])(\d{{2}}\2)*(\d{{3}}\2)*\d{{3}})([{mark}]\d+)?"
     )
     for mark, group in (".,", ",.")
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ..core.dataset import Dataset
@@ -11,6 +12,7 @@ from ..core.options import read_all
 from ..core.settings import RULE_OPTIONS, Settings, resolve
 from . import examples
 from .assemble import Assembly
+from .builtins import NAMES
 from .encoder import Encoder
 from .examples import Examples
 from .labels import Labels
@@ -125,7 +127,10 @@ def build(origin: Source, options: Options, progress: Progress = quietly) -> Pro
     if train.texts is not None:
         progress("Counting words", None)
     made = Assembly(train, test, chosen, settings)
-    return Problem(origin, dict(options), made.data, settings, tuple(made.notes), made.encoder)
+    notes = tuple(made.notes)
+    if origin.given in NAMES and Path(origin.given).exists():
+        notes = (f"This is the built-in. For your own, give ./{origin.given}", *notes)
+    return Problem(origin, dict(options), made.data, settings, notes, made.encoder)
 
 
 def data_options(origin: Source, options: Options) -> DataOptions:

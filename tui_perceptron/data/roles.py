@@ -64,6 +64,11 @@ class Profile:
         return len(self.values) + len(words if len(words) > 1000 else set(map(folded, words)))
 
     @property
+    def sparse(self) -> bool:
+        """Whether using it would cost nearly all the rows."""
+        return 4 * self.filled < len(self.table)
+
+    @property
     def whole(self) -> bool:
         return bool((self.values % 1 == 0).all())
 
@@ -85,11 +90,7 @@ class Profile:
 
     @cached_property
     def sentences(self) -> bool:
-        if (
-            self.numeric
-            or not self.words
-            or (self.repeats and self.distinct <= 10 and self.length < 5)
-        ):
+        if self.numeric or not self.words:
             return False
         return self.length >= (5 if self.repeats else 2.5)
 
@@ -114,15 +115,14 @@ class Profile:
 
     @property
     def _unique(self) -> bool:
-        """Codes that run to five digits may repeat a little, as a returning patient's does."""
-        distinct = len(np.unique(self.column.numbers))
-        return distinct == self.numbers or (
-            distinct > 0.9 * self.numbers and self.values[0] > 9999 and self.values[-1] > 1e6
-        )
+        """Codes that run into millions may repeat a little, as a returning patient's does."""
+        values = np.unique(self.column.numbers)
+        codes = values[0] > 9999 and values[-1] > 1e6
+        return len(values) >= self.numbers * (0.9 if codes else 1)
 
     @property
     def candidate(self) -> bool:
-        if self.is_id or not self.whole or not 2 <= self.distinct <= MOST_GUESSED:
+        if self.is_id or self.sparse or not self.whole or not 2 <= self.distinct <= MOST_GUESSED:
             return False
         return (self.repeats or self.filled <= TINY) and not self.sentences
 
@@ -139,8 +139,8 @@ class Profile:
         """Why it is no feature unless it is asked for."""
         if self.is_id:
             return "it is an id"
-        if not self.filled:
-            return "it is empty"
+        if self.sparse:
+            return "most of its cells are empty" if self.filled else "it is empty"
         if self.numeric:
             return None
         if self.distinct == 1 < len(self.table):
@@ -202,7 +202,7 @@ def choose_roles(table: Table, options: DataOptions) -> Roles:
 def _guess_label(profiles: list[Profile]) -> Roles:
     names = {p.column.name.casefold(): p for p in profiles}
     named = [names[name] for name in LABEL_NAMES if name in names]
-    last = next((p for p in reversed(profiles) if p.filled), profiles[-1])
+    last = next((p for p in reversed(profiles) if not p.sparse), profiles[-1])
     if len(named) == 1:
         return Roles(
             named[0].at, notes=[f"The label is {named[0].title}."] * (named[0] is not last)
@@ -239,6 +239,8 @@ def _guess_features(roles: Roles, profiles: list[Profile]) -> None:
     objections = {profile: profile.objection() for profile in profiles}
     roles.features = [p.at for p in profiles if not objections[p]]
     texts = [p for p in profiles if not p.numeric and not p.is_id and p.length > 1]
+    if len(roles.features) == 1 and any(p.at in roles.features and p.length >= 3 for p in texts):
+        roles.features = []  # a few sentences, each of them many times
     if not roles.features and texts:
         text = max(texts, key=lambda profile: profile.length)
         roles.text, objections[text] = text.at, None

@@ -66,12 +66,13 @@ class Source:
                 return examples.from_table(table, options), None
         if self.make:
             return self.make(options)
-        if self.file.builtin in builtins.GENERATORS:
-            train, test = (builtins.draw(self.file.builtin, seed, p) for p in ("train", "test"))
-            return examples.from_values(*train, options), examples.from_values(*test, options)
-        for name in ("label", "text", "features"):
+        generated = self.file.builtin if self.file.builtin in builtins.GENERATORS else None
+        for name in ("label", "text") if generated else ("label", "text", "features"):
             if getattr(options, name):
-                raise InputError(f"--{name} picks columns, and {self.name} is a folder of texts.")
+                raise InputError(f"--{name} picks from a table, and {self.name} is not one.")
+        if generated:
+            train, test = (builtins.draw(generated, seed, p) for p in ("train", "test"))
+            return examples.from_values(*train, options), examples.from_values(*test, options)
         corpus = self._corpus(options, progress)
         texts = examples.from_texts(corpus.texts, corpus.labels, corpus.notes)
         if not corpus.test_texts:
