@@ -44,6 +44,8 @@ def written(folder, text, name="t.csv"):
         ("ticket,a,y", lambda n: f"{'PC ' * (n % 4 == 0)}{n},{n / 7},{n % 2}", ("a",)),
         ("k,y", lambda n: f"{('2', '4', 'more')[n % 3]},{n % 2}", ("k=2", "k=4", "k=more")),
         ("", lambda n: f"{'pq'[n % 2]},{'ef'[n % 3 > 0]}", ("x1=p", "x1=q")),
+        ("400,410,kind", lambda n: f"{n / 70},{n / 30},{'ab'[n % 2]}", ("400", "410")),
+        ("y,a,", lambda n: f"{n % 2},{n / 7},{'note' * (n == 5)}", ("a",)),
         ("0,1,2", lambda n: f"{n / 7},{n / 3},{n % 2}", ("0", "1")),
     ],
 )
@@ -68,6 +70,18 @@ def test_sentences_are_the_text_only_when_there_are_no_features():
     mixed = table("stars,review,mood", lambda n: f"{n % 5},It was number {n},{'ab'[n % 2]}")
     assert read(mixed).data.features == ("stars",)
     assert read(mixed, text="review").data.is_text
+
+
+def test_a_typed_sentence_is_not_stripped_as_a_header():
+    posts = ["From: a\n\ngood film", "From: b\n\nbad film"]
+    problem = from_arrays(posts, ["up", "down"], {"strip": "headers"})
+    rows = problem.encoder.encode(["good film", posts[1]])
+    assert (rows != problem.data.train.x).nnz == 0 < rows[[0]].nnz
+
+
+def test_a_preview_lists_classes_that_are_not_kept():
+    seen = preview("iris", {"classes": "setosa"})
+    assert (seen.label, len(seen.classes), seen.problem) == (4, 3, None)
 
 
 def test_categories_become_indicators():

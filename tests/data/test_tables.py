@@ -70,6 +70,9 @@ HEADED = {
     "R row names": "a,b,animal\n" + "".join(f"r{n},{r}\n" for n, r in enumerate(BODY.split())),
     "pandas index": ",a,b,animal\n" + "".join(f"{n},{r}\n" for n, r in enumerate(BODY.split())),
     "label spellings": CLEAN.replace("0.6,kitten", "0.6, Kitten."),
+    "doubled tabs": CLEAN.replace(",", "\t").replace("\t2", "\t\t2"),
+    "points": "a b animal\n" + re.sub(r"(.*),(\w+)\n", r"(\1) -> \2\n", BODY),
+    "grid": "+--+--+\n" + piped(CLEAN).replace("\n", "\n+--+--+\n"),
     "markdown": "Notes, from class\n\n" + piped("a,b,**animal**\n---,:-:,--:\n" + BODY) + "\nEnd\n",
     "arff": ARFF + "{adult,kitten}\n@data\n" + BODY.replace("adult", "'adult' % old"),
     "sparse arff": ARFF
@@ -103,6 +106,13 @@ def test_a_first_row_of_a_class_of_its_own_is_data():
 def test_a_first_row_with_gaps_is_counted():
     problem = from_table_text("", "1,,\n" + BODY, {})
     assert "Left out 1 row with a missing value, on line 1." in problem.notes
+
+
+@pytest.mark.parametrize(("cell", "note"), [("1.234", "not as thousands"), ("1,234", "decimal")])
+def test_a_mark_that_reads_either_way_gets_a_note(cell, note):
+    problem = from_table_text("", f"{cell};a\n2;b\n", {})
+    assert problem.data.train.x[0, 0] == 1.234
+    assert note in problem.notes[0]
 
 
 def test_svmlight_fills_in_zeros():
@@ -171,6 +181,7 @@ def test_stray_quotes_in_tab_separated_text_swallow_no_rows():
         ("1\n2\n3\n", "only one column"),
         ('{"a": 1, "label": "x"}\n{"a": 2,\n', "Line 2 does not start a whole JSON object"),
         ("1 1:2\n0 1:3\n1 1:4 x\n", "Line 3 is not a label and pairs"),
+        ("1 1:2\n0 1:3\n1 1:4 3:qid:2:\n", "Line 3 is not a label and pairs"),
         ("1 1:2\n0 999999999:3\n", "limit of 25,000 columns"),
     ],
 )

@@ -69,7 +69,11 @@ class Encoder:
             texts = as_texts([rows] if isinstance(rows, str) else rows)
             if texts is None:
                 raise InputError("This model reads texts, so give it a list of strings.")
-            return self.vectorizer.transform(self.stripped(texts))
+            # One typed line is no mail, and stripping would take it for a header.
+            mail = iter(self.stripped([text for text in texts if "\n" in text.strip()]))
+            return self.vectorizer.transform(
+                [next(mail) if "\n" in t.strip() else t for t in texts]
+            )
         x = as_matrix(rows)
         if x is None or hasattr(rows, "columns") or any(one.categories for one in self.inputs):
             table = as_table(rows)

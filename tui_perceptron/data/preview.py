@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from ..core.dataset import MOST_CLASSES, sort_classes
 from ..core.errors import InputError
+from .labels import labels_of
+from .options import DataOptions
 from .problem import Problem, build, data_options
-from .roles import Profile
+from .roles import Profile, choose_roles
 from .source import Source, open_source
+from .table import Table
 from .wording import Progress, quietly
 
 SAMPLE_ROWS = 20
@@ -26,7 +30,7 @@ class Preview:
     label: int | None = None
     text: int | None = None
     features: tuple[int, ...] = ()
-    classes: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # all that the label column has, whatever --classes keeps
 
     def with_options(
         self, options: Mapping[str, object], progress: Progress = quietly
@@ -41,24 +45,29 @@ def preview(source: str, options: Mapping[str, object], progress: Progress = qui
 
 
 def _look(origin: Source, options: Mapping[str, object], progress: Progress) -> Preview:
-    seen = Preview(origin)
-    if table := origin.table(data_options(origin, options), progress):
-        seen = replace(
-            seen,
-            columns=tuple(name or f"x{at + 1}" for at, name in enumerate(table.names)),
-            sample=tuple(zip(*(c.cells(SAMPLE_ROWS) for c in table.columns), strict=True)),
-            rows=len(table),
-            candidates=tuple(
-                at for at in range(len(table.columns)) if Profile(table, at).candidate
-            ),
-        )
+    seen, chosen = Preview(origin), data_options(origin, options)
+    if table := origin.table(chosen, progress):
+        seen = _columns(seen, table, chosen)
     try:
         problem = build(origin, options, progress)
     except InputError as error:
         return replace(seen, error=str(error))
-    seen = replace(seen, problem=problem, classes=problem.data.classes)
-    if problem.encoder.label is None:
-        return replace(seen, rows=len(problem.data.train))
-    used = tuple(one.position for one in problem.encoder.inputs)
-    seen = replace(seen, label=problem.encoder.label.position)
-    return replace(seen, text=used[0]) if problem.data.is_text else replace(seen, features=used)
+    rows, classes = seen.rows or len(problem.data.train), seen.classes or problem.data.classes
+    return replace(seen, problem=problem, rows=rows, classes=classes)
+
+
+def _columns(seen: Preview, table: Table, options: DataOptions) -> Preview:
+    seen = replace(
+        seen,
+        columns=tuple(name or f"x{at + 1}" for at, name in enumerate(table.names)),
+        sample=tuple(zip(*(column.cells(SAMPLE_ROWS) for column in table.columns), strict=True)),
+        rows=len(table),
+        candidates=tuple(at for at in range(len(table.columns)) if Profile(table, at).candidate),
+    )
+    try:
+        roles = choose_roles(table, options)
+    except InputError:  # building the problem gives the same error
+        return seen
+    classes = sort_classes(labels_of(table.columns[roles.label]).names[:MOST_CLASSES])
+    features = tuple(roles.features)
+    return replace(seen, label=roles.label, text=roles.text, features=features, classes=classes)
