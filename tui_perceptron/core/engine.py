@@ -55,6 +55,7 @@ class Engine:
 
         self._kind = start.dtype, data.sparse, start.flags.c_contiguous
         self._build: ModuleType = rule
+        self.compiling = False
         # Both builds give the same digits, except for the last bit of a wide float sum. There the
         # build is chosen once, so that replays agree with the run.
         same_digits = self.arithmetic.exact or (not data.sparse and values.shape[1] < rule.WIDE)
@@ -84,6 +85,7 @@ class Engine:
             self.compile()
 
     def compile(self) -> None:
+        self.compiling = True
         from . import compiled
 
         # Load it before switching, so that no other thread waits on a half-ready build.
@@ -93,7 +95,7 @@ class Engine:
         )
         if self._settings.order in ("shuffle", "shuffle-once"):
             compiled.shuffle(np.empty((0, 0), np.uint32), 0, 0)
-        self._build = compiled
+        self._build, self.compiling = compiled, False
         _compiled_kinds.add(self._kind)
 
     def start(self) -> State:

@@ -43,7 +43,7 @@ class Model:
     def predict(self, x: Matrix) -> Array:
         """Each row's class index, or NO_CLASS."""
         sums, threshold = self.sums(x), float(self.settings.threshold)
-        predictions = self._classes(sums, threshold)
+        predictions = self.decide(sums)
         dense = isinstance(x, np.ndarray)
         if not dense and self.raw.dtype.kind == "f":
             return predictions
@@ -65,6 +65,10 @@ class Model:
     def wrong(self, rows: Rows) -> Array:
         return np.asarray(self.predict(rows.x) != rows.y)
 
+    def decide(self, sums: Array) -> Array:
+        """The classes that these sums stand for, taking them at their word."""
+        return self._classes(sums, float(self.settings.threshold))
+
     def _classes(self, sums: Array, threshold: float) -> Array:
         if len(self.raw) > 1:
             return np.asarray(sums.argmax(axis=1))
@@ -77,8 +81,7 @@ class Model:
         if self.raw.dtype.kind == "f":
             # Add from left to right, as the rule does.
             dots = np.cumsum(x[:, None, :] * self.lines[:, 1:], axis=2)[:, :, -1]
-            sums = self.bias_input * self.lines[:, 0] + dots
-            return self._classes(sums, float(self.settings.threshold))
+            return self.decide(self.bias_input * self.lines[:, 0] + dots)
         bias, threshold = self.settings.bias or Decimal(0), self.settings.threshold
         places = places_of(x)
         least = max(decimals_in(bias), decimals_in(threshold), places or 0)

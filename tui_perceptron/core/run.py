@@ -101,7 +101,7 @@ class Run:
         """Whether this step can be reached within a frame, with no wait for the compiler."""
         new = min(step, self.limit) - self._steps
         work, frame = new * self.step_work, self.engine.slice_steps * self.engine.step_work
-        return new <= 0 or (self.engine.ready and work <= frame)
+        return new <= 0 or (self.engine.ready and work <= frame and not self._advancing.locked())
 
     def _take_slice(self, last: int) -> None:
         if self._head_is_shared:

@@ -1,13 +1,17 @@
 """A stretch of replayed steps, as arrays of raw numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .arithmetic import Arithmetic
 from .dataset import Dataset
 from .numbers import Array
+
+_PER_STEP = "steps", "rows", "sums", "predictions", "moves", "before", "after"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +33,13 @@ class Trace:
         return len(self.steps)
 
     def __getitem__(self, which: slice | Array) -> "Trace":
-        arrays = self.steps, self.rows, self.sums, self.predictions, self.moves
-        picked = (array[which] for array in (*arrays, self.before, self.after))
-        return Trace(self.data, self.arithmetic, self.epoch_length, *picked)
+        return replace(self, **{name: getattr(self, name)[which] for name in _PER_STEP})
 
     @property
     def epochs(self) -> Array:
         return np.asarray((self.steps - 1) // self.epoch_length + 1)
 
-    @property
+    @cached_property
     def targets(self) -> Array:
         return np.asarray(self.data.train.y[self.rows])
 
@@ -57,3 +59,10 @@ class Trace:
     def amounts(self) -> Array:
         """What each line of weights gained, as a multiple of the raw inputs."""
         return np.asarray(self.moves.astype(self.sums.dtype) * self.arithmetic.rule.step)
+
+
+def join(traces: Sequence[Trace]) -> Trace:
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(trace, name) for trace in traces]) for name in _PER_STEP
+    }
+    return replace(traces[0], **joined)

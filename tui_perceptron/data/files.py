@@ -33,3 +33,8 @@ def write_whole(path: Path) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def typed_path(text: str) -> Path:
+    """A path typed or dropped into a field, where no shell takes off its quotes or expands ~."""
+    return Path(os.path.expanduser(text.strip().strip("'\"").replace("\0", "")))  # noqa: PTH111

@@ -1,0 +1,58 @@
+"""The application: themes, the command palette, and leaving."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from .ascii import AsciiFilter
+from .keys import KEYS
+from .palette import THEMES
+from .session import Session
+from .tracer import Tracer
+
+
+class PerceptronApp(App[None]):
+    TITLE = "tui-perceptron"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, session: Session, theme: str = "dark", ascii_only: bool = False) -> None:
+        super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-narrow"), (170, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-medium"), (48, "-tall")]
+        self.tracer = Tracer(session)
+        self._ascii = [AsciiFilter()] if ascii_only else []
+        for ours in THEMES.values():
+            self.register_theme(ours)
+        self.theme = theme
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.tracer
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for key in KEYS if screen is self.tracer else ():
+            if key.action != "app.command_palette":
+                perform = partial(self.run_action, key.action, self.tracer)
+                yield SystemCommand(key.help, f"Key: {key.shown}".replace("[", r"\["), perform)
+
+    def action_switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    async def action_quit(self) -> None:
+        unsaved = self.tracer.session.unsaved or any(
+            s.has_class("unsaved") for s in self.screen_stack
+        )
+        if unsaved and self.screen.id != "before-quit":  # asking to quit twice is an answer too
+            from .dialogs.confirm import unless_unsaved
+
+            unless_unsaved(self, unsaved, self.exit, "before-quit")
+        else:
+            self.exit()

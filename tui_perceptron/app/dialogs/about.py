@@ -1,0 +1,67 @@
+from ...core.verdict import Verdict, judge
+from ...render.cells import safe
+from ...render.conventions import conventions
+from ...render.digits import weights_in_words
+from ...render.lines import Line, paragraphs
+from ...render.verdict import describe
+from ..panels.session_panel import after
+from ..session import Session
+from ..tracer import Tracer
+from .reader import Reader
+
+MOST_WEIGHTS = 100
+
+
+class About(Reader):
+    """The verdict in full, the weights, and all that was said while reading the data."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._verdict, self.heading = session, session.verdict, session.problem.name
+
+    def on_mount(self) -> None:
+        def judged(verdict: Verdict) -> None:
+            self._verdict = verdict
+            self.tell("")
+            self.redraw()
+
+        if not self._verdict:
+            self.work(lambda _: judge(self._session.run), judged)
+
+    def page(self, width: int) -> list[Line]:
+        session, problem, run = self._session, self._session.problem, self._session.run
+        verdict = describe(run, self._verdict) if self._verdict else ["Working it out…"]
+        if self._verdict and not session.has_ended and session.horizon < run.limit:
+            verdict[0] = "The run has not ended yet: r takes it there."
+        sections = {
+            "Your table": session.marking,
+            "Verdict": verdict,
+            **self._weights(),
+            "Settings": [", ".join(conventions(run))],
+            "Data": [problem.description, problem.origin.file.credit, *problem.notes],
+        }
+        lines: list[Line] = []
+        for title, texts in sections.items():
+            if body := paragraphs(map(safe, filter(None, texts)), width):
+                lines += [[(title, "accent bold")], *body, []]
+        return lines[:-1]
+
+    def _weights(self) -> dict[str, list[str]]:
+        scene, data = self._session.scene, self._session.run.data
+        if not scene or data.sparse:
+            return {}
+        names = [""] if data.binary else [f"{name}: " for name in data.classes]
+        models = {"Weights": scene.model}
+        if scene.result is not scene.model:
+            models[f"The {scene.run.settings.variant} weights"] = scene.result
+        most = max(4, MOST_WEIGHTS // len(names))
+        return {
+            f"{title} {after(scene.step)}": [
+                name + weights_in_words(model, line, most) for line, name in enumerate(names)
+            ]
+            for title, model in models.items()
+        }
+
+
+def show(tracer: Tracer) -> None:
+    tracer.app.push_screen(About(tracer.session))

@@ -1,0 +1,130 @@
+"""Forms: a labelled line per field, with the help of the one in focus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.message import Message
+from textual.widgets import Input, Label
+
+from ...core.options import Option, as_text
+from ...data.options import typed_names
+from ...render.cells import clip, safe
+from ...render.lines import Line, fit
+from ..panels.panel import Panel
+from .dialog import Dialog
+
+
+class Chooser(Panel, can_focus=True):
+    """One of a few values, all on one line. Left and right change it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,space", "turn(1)"),
+        Binding("left", "turn(-1)"),
+        Binding("enter", "screen.submit"),
+    ]
+
+    class Changed(Message):
+        def __init__(self, chooser: "Chooser") -> None:
+            super().__init__()
+            self.chooser = chooser
+
+    def __init__(self, choices: Sequence[str], value: str = "") -> None:
+        super().__init__()
+        self.choices, self._places = list(choices), list[int]()
+        self._index = self.choices.index(value) if value in choices else 0
+
+    @property
+    def value(self) -> str:
+        return self.choices[self._index]
+
+    @value.setter
+    def value(self, value: str) -> None:
+        self._index = self.choices.index(value) if value in self.choices else 0
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        texts = [f" {clip(safe(choice), 24)} " for choice in self.choices]
+        texts[self._index] = f"[{texts[self._index][1:-1]}]"
+        first = 0
+        while first < self._index and cell_len("".join(texts[first : self._index + 2])) > width:
+            first += 1
+        line, self._places = [], []
+        for index, text in list(enumerate(texts))[first:]:
+            chosen = "accent bold on-cursor" if self.has_focus else "bold"
+            line.append((text, chosen if index == self._index else "muted"))
+            self._places += [index] * cell_len(text)
+        return [fit(line, width)]
+
+    def action_turn(self, by: int) -> None:
+        self.value = self.choices[(self._index + by) % len(self.choices)]
+        self.post_message(self.Changed(self))
+
+    def on_click(self, event: events.Click) -> None:
+        if event.x < len(self._places):
+            self.action_turn(self._places[event.x] - self._index)
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self.redraw()
+
+
+class Field(Horizontal):
+    def __init__(self, label: str, entry: Input | Chooser, help: str = "") -> None:
+        super().__init__(
+            Label(label, markup=False), entry, Label(help, markup=False, classes="help")
+        )
+        self.entry, self.help_text = entry, help
+
+
+def typed(value: str = "", placeholder: str = "") -> Input:
+    return Input(safe(value), safe(placeholder), compact=True)
+
+
+def shown(option: Option, value: object) -> str:
+    """An option's value as it stands in its field."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if option.default == () and isinstance(value, tuple):
+        return typed_names(value)
+    return "" if value is None and option.default is None else as_text(value)
+
+
+def option_field(option: Option, value: object) -> Field:
+    choices = ("false", "true") if isinstance(option.default, bool) else option.choices
+    if choices:
+        choices = ("none", *choices) if option.default is None else choices
+        return Field(option.name, Chooser(choices, shown(option, value)), option.help)
+    spelled = f" ({option.metavar})" if "|" in option.metavar else ""
+    return Field(option.name, typed(shown(option, value), option.metavar), option.help + spelled)
+
+
+class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """Scrolls to keep the field in focus in view, and leaves the arrow keys to the form."""
+
+
+class Form(Dialog):
+    """Enter, in any field, submits."""
+
+    fields: Mapping[str, Field] = {}
+
+    def value(self, name: str) -> str:
+        return self.fields[name].entry.value.strip()
+
+    def laid_out(self, fields: Mapping[str, Field]) -> Iterable[Fields]:
+        self.fields = fields
+        yield Fields(*fields.values())
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        field = event.widget.parent
+        if isinstance(field, Field) and field.help_text:
+            self.tell(field.help_text)
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,70 @@
+from ...render.cells import count
+from ...render.digits import weights_in_words
+from ...render.lines import Line, fit, wrap
+from ...render.report import accuracy_in_words
+from ...render.verdict import describe, ending
+from .session_panel import SessionPanel
+
+
+class Banner(SessionPanel):
+    """What is going on, or how the run ended. It takes no room when there is nothing to say."""
+
+    def redraw(self) -> None:
+        width, height = self.screen.size
+        texts, paper = self._message()
+        lines = wrap(texts, max(4, width - 2)) if texts else []
+        most = 2 if height < 30 else 3 if height < 44 else 5
+        while len(lines) > most and len(texts) > 1:  # leave out whole sentences
+            del texts[-1]
+            lines = wrap([*texts, ("  i", "key"), ("\xa0more", "muted")], max(4, width - 2))
+        del lines[most + 1 :]
+        self._shown = [
+            [(t, f"{r} {paper}") for t, r in fit([(" ", ""), *line], width)] for line in lines
+        ]
+        if self.size.height != len(lines):
+            self.styles.height = len(lines)
+        super().redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self._shown
+
+    def _message(self) -> tuple[Line, str]:
+        session, navigator, run = self.session, self.navigator, self.session.run
+        if session.news:
+            return [(session.news, "")], "on-warning"
+        if navigator.playing and run.engine.ready:
+            return [], ""
+        if navigator.travelling:
+            if run.engine.compiling:
+                return [
+                    ("Getting the compiled rule ready. The first time takes a few seconds.", "")
+                ], "on-bar"
+            return [
+                (f"Running: epoch {session.epoch:,} of at most {run.settings.epochs:,}.", "")
+            ], "on-bar"
+        if remarks := session.remarks.get(session.cursor):
+            return [(f"{remark} ", "") for remark in remarks], "on-mistake"
+        if session.has_ended:
+            return self._outcome(), "on-good" if run.converged else "on-warning"
+        if session.halted and session.halted.breakpoint:
+            return [
+                (f"Stopped at a breakpoint: {session.halted.breakpoint}.", "bold")
+            ], "on-warning"
+        return [], ""
+
+    def _outcome(self) -> Line:
+        session, run, scene = self.session, self.session.run, self.session.scene
+        cycle = session.halted.cycle if session.halted else None
+        first, *rest = describe(run, session.verdict) if session.verdict else [ending(run, cycle)]
+        if scene and scene.step == session.cursor and session.at_end:
+            if "Test" in scene.reports:
+                rest.insert(0, f"Test rows: {accuracy_in_words(scene.reports['Test'])}.")
+            if (
+                run.data.binary
+                and not run.data.sparse
+                and (run.converged or scene.result is not scene.model)
+            ):
+                rest.insert(0, f"Result: {weights_in_words(scene.result, most=3)}.")
+        if session.at_end and not run.converged:
+            rest.append(f"r goes on for {count(session.problem.settings.epochs, 'more epoch')}.")
+        return [(first, "bold"), *((f" {sentence}", "") for sentence in rest)]

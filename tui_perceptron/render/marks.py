@@ -1,0 +1,96 @@
+"""What is drawn on a canvas: regions, points and the arrow of the weights."""
+
+from collections.abc import Sequence
+from math import atan2, pi
+
+import numpy as np
+
+from ..core.numbers import Array
+from .canvas import Canvas
+from .classes import glyph
+
+ARROWS = "→↗↑↖←↙↓↘"
+DIRECTIONS = (
+    *("right", "upper right", "top", "upper left"),
+    *("left", "lower left", "bottom", "lower right"),
+)
+CROWD = 4  # points in one cell, from which the picture shows density
+
+
+def octant(right: float, up: float) -> int:
+    return round(atan2(up, right) / (pi / 4)) % 8
+
+
+def draw_regions(canvas: Canvas, classes: Array, slots: Sequence[int], colour: bool) -> None:
+    """Tint each cell by its class. Without colour, the first class's region is dotted."""
+    for index in np.unique(classes[classes >= 0]).tolist():
+        cells = np.flatnonzero(classes == index)
+        if colour:
+            canvas.shade(cells, f"on-region{slots[index]}")
+        elif slots[index] == 0:
+            canvas.put(cells[(cells // canvas.width + cells % canvas.width) % 2 == 0], ".", "muted")
+
+
+def draw_points(
+    canvas: Canvas, cells: Array, labels: Array, wrong: Array, slots: Sequence[int]
+) -> None:
+    """A cell shows its commonest class. In a crowd, thin cells are dots and thick ones are bold."""
+    inside, size, kinds = cells >= 0, canvas.width * canvas.height, len(slots)
+    counts = np.bincount((cells * kinds + labels)[inside], minlength=size * kinds).reshape(
+        size, kinds
+    )
+    mistakes = np.bincount(cells[inside & wrong], minlength=size)
+    used = np.flatnonzero(counts.any(axis=1))
+    if not len(used):
+        return
+    totals, commonest, mistakes = (
+        counts[used].sum(axis=1),
+        counts[used].argmax(axis=1),
+        mistakes[used],
+    )
+    if totals.mean() >= CROWD and totals.sum() > size:
+        weight = np.digitize(totals, totals.max() * np.array([0.03, 0.3]))
+        marked = 2 * mistakes > totals
+    else:
+        weight, marked = np.full(len(used), 2), mistakes > 0
+        if totals.sum() <= size:
+            commonest = np.where(counts[used, commonest] < totals, kinds, commonest)
+    looks = (commonest * 3 + weight) * 2 + marked
+    for look in np.unique(looks).tolist():
+        index, thickness, is_wrong = look // 6, look // 2 % 3, look % 2
+        mixed = index == kinds
+        char = "*" if mixed else glyph(slots[index], kinds) if thickness else "·"
+        role = "" if mixed else f"class{slots[index]}"
+        role += (" bold" if thickness == 2 else " soft") + (" wrong" if is_wrong else "")
+        canvas.put(used[looks == look], char, role)
+
+
+def draw_brackets(canvas: Canvas, cell: int, role: str = "accent bold") -> None:
+    """Brackets on each side of a cell, where they hide no point. Otherwise it is highlighted."""
+    if cell < 0:
+        return
+    column = cell % canvas.width
+    canvas.shade(np.array([cell]), "on-cursor underline")
+    for beside, char, fits in (
+        (cell - 1, "[", column > 0),
+        (cell + 1, "]", column < canvas.width - 1),
+    ):
+        if fits and canvas.is_free(beside):
+            canvas.put(beside, char, role)
+
+
+def draw_arrow(canvas: Canvas, x: float, y: float, right: float, up: float) -> None:
+    """A short arrow from a point, along a direction given in the data's own units."""
+    across, down = (
+        right * canvas.width / canvas.across.span,
+        up * 2 * canvas.height / canvas.up.span,
+    )
+    reach = max(4.0, min(canvas.width, 2 * canvas.height) / 5) / float(np.hypot(across, down))
+    xs, ys = np.array([x, x + reach * right]), np.array([y, y + reach * up])
+    canvas.path(xs, ys, "accent")
+    head = int(canvas.cells(xs[1], ys[1]))
+    if head >= 0:
+        canvas.put(head, ARROWS[octant(across, down)], "accent bold")
+        side = -1 if across < 0 else 1
+        if 0 <= head % canvas.width + side < canvas.width:
+            canvas.put(head + side, "w", "accent")
