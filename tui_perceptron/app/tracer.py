@@ -67,8 +67,8 @@ class Tracer(Screen[None]):
 
     def adopt(self, session: Session) -> None:
         """Show another session, at its cursor."""
-        self.navigator.stop()
         step, news, session.cursor = session.cursor, session.news, 0
+        self.navigator.stop()
         self.navigator.session = session
         self.navigator.go(step)
         session.news = news

@@ -65,4 +65,6 @@ def _axis(edges: Array, current: int, bar_width: int, room: int) -> Line:
     start = current * bar_width
     stop = start + (len(str(edges[current + 1])) if every else 1)
     pointer = axis[start:stop].replace("─", "▲")
+    if not every and pointer != "▲":  # it stands over one of the two numbers
+        return [(axis, "muted")]
     return [(axis[:start], "muted"), (pointer, "accent bold"), (axis[stop:], "muted")]

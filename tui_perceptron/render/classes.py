@@ -10,6 +10,7 @@ from .cells import clip, safe
 from .lines import Line
 
 SHAPES = "●▲■◆▼"
+LONGEST_NAME = 24
 LETTERS = ascii_letters + digits + "!#$%&+=?@~<>;:^"
 
 
@@ -23,18 +24,20 @@ def glyph(slot: int, classes: int) -> str:
 
 
 def short_names(classes: Sequence[str], width: int) -> list[str]:
-    """Names cut from the left, where they tend to be alike, but never until two look the same."""
+    """Names cut to a width, at the end where they differ least, but never until two look alike."""
     names = [safe(name) for name in classes]
-    for size in range(width, 25):
-        cut = [name if cell_len(name) <= size else clip(name[::-1], size)[::-1] for name in names]
+    way = 1 if len({name[:4] for name in names}) == len(names) else -1
+    for size in range(width, max(width, LONGEST_NAME) + 1):
+        cut = [clip(name[::way], size)[::way] for name in names]
         if len(set(cut)) == len(cut):
             return cut
-    return [clip(f"{number}:{name}", 24) for number, name in enumerate(names, 1)]
+    return [clip(f"{number}:{name}", LONGEST_NAME) for number, name in enumerate(names, 1)]
 
 
 def legend(classes: Sequence[str], places: Sequence[int], width: int) -> Line:
-    room = max(4, width // len(classes) - 3)
-    names = short_names(classes, room)
+    names = short_names(classes, LONGEST_NAME)
+    if sum(cell_len(name) + 3 for name in names) > width:
+        names = short_names(classes, max(5, width // len(classes) - 3))
     return [
         (f" {glyph(slot, len(classes))} {name}", f"class{slot}")
         for slot, name in sorted(zip(places, names, strict=True))

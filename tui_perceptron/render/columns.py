@@ -44,7 +44,10 @@ def shows_weights(run: Run) -> bool:
 def step_columns(run: Run, for_people: bool = True) -> list[Column]:
     """All columns, in order. For programs, floats keep every digit and changes have no plus."""
     data, arithmetic = run.data, run.arithmetic
-    digits: Callable[[Unit], Callable[[Any], str]] = reader if for_people else lambda u: u.text
+
+    def digits(unit: Unit) -> Callable[[Any], str]:
+        return reader(unit, data.is_text) if for_people else unit.text
+
     names = (*data.classes, "none" if for_people else "")  # NO_CLASS picks the last
     weight = digits(arithmetic.weight)
 

@@ -26,3 +26,7 @@ def conventions(run: Run) -> list[str]:
         (f"start {as_text(settings.init)[:30]}", settings.init != "zeros"),
     ]
     return [phrase for phrase, applies in phrases if applies]
+
+
+def result_title(run: Run) -> str:
+    return "Result" if run.settings.variant == "plain" else f"Result ({run.settings.variant})"

@@ -11,8 +11,13 @@ def rounded(value: float) -> str:
     return f"{value + 0.0:.6g}" if not 1e6 <= abs(value) < 1e12 else f"{value:.0f}"
 
 
-def reader(unit: Unit) -> Callable[[Any], str]:
-    return rounded if unit.places is None else unit.text
+def rough(value: float) -> str:
+    return f"{round(value, 3) + 0.0:g}" if 0.001 <= abs(value) < 1000 else f"{value + 0.0:.2g}"
+
+
+def reader(unit: Unit, text: bool = False) -> Callable[[Any], str]:
+    """Nobody checks the numbers of a text by hand, so those get three decimals."""
+    return unit.text if unit.places is not None else rough if text else rounded
 
 
 def signed(text: str) -> str:

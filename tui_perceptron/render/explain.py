@@ -8,8 +8,10 @@ from ..core.numbers import Array, written
 from ..core.rule import NO_CLASS, highest
 from ..core.run import Run
 from ..core.settings import Settings
-from .cells import count, safe
+from .cells import safe
 from .digits import reader, signed, vector
+
+ROOMY = 8  # terms. With fewer, some of the working is left out too
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Explanation:
         return [self.sum, self.decision, *self.update]
 
 
-def explain(run: Run, step: int, terms: int = 8) -> Explanation:
+def explain(run: Run, step: int, terms: int = ROOMY) -> Explanation:
     """`terms` is how many products and weights to write out before an ellipsis."""
     return Step(run, step).explain(terms)
 
@@ -34,8 +36,8 @@ class Step:
 
     def __init__(self, run: Run, step: int) -> None:
         self._run, self._settings, arithmetic = run, run.settings, run.arithmetic
-        self._feature, self._weight = reader(arithmetic.feature), reader(arithmetic.weight)
-        self._total = reader(arithmetic.sum)
+        units = arithmetic.feature, arithmetic.weight, arithmetic.sum
+        self._feature, self._weight, self._total = (reader(u, run.data.is_text) for u in units)
         trace = run.trace(step - 1, step, weights=False)
         self.row, self.target = int(trace.rows[0]), int(trace.targets[0])
         self.prediction = int(trace.predictions[0])
@@ -62,10 +64,9 @@ class Step:
         weights, shown = self.weights[line], np.arange(len(self.inputs))
         if self._run.data.sparse:
             shown = np.argsort(-np.abs(weights * self.inputs), kind="stable")
-        products = [
-            f"{_factor(self._weight(weights[j]), first=not i)}×{_factor(self._feature(self.inputs[j]))}"
-            for i, j in enumerate(shown[:terms])
-        ] + ["…"] * (len(shown) > terms)
+        pairs = ((self._weight(weights[j]), self._feature(self.inputs[j])) for j in shown[:terms])
+        products = [f"{_factor(w) if i else w}×{_factor(x)}" for i, (w, x) in enumerate(pairs)]
+        products += ["…"] * (len(shown) > terms)
         return f"{' + '.join(products) or 0} = {self._total(self.sums[line])}"
 
     def _coded(self, index: int) -> str:
@@ -90,63 +91,57 @@ class Step:
     def _binary_update(self, terms: int) -> list[str]:
         settings, t = self._settings, int(self.moves[0])
         if not t:
-            return [self._unchanged(0, terms)]
-        within = f"But it is within the margin of {written(settings.margin)}."
+            stays = f": w stays {self._vector(self.weights[0], terms)}"
+            return ["No update" + ("." if self._run.data.sparse else stays)]
+        within = f"But within the margin of {written(settings.margin)}."
         if settings.update == "error" and self.prediction not in (NO_CLASS, self.target):
             target, said = (target_value(settings, side).lstrip("+") for side in (t, -t))
             error = f"({target} − {_factor(said)})"
         else:
             error = ("2 × " if settings.factor == 2 else "") + f"({t:+})"
-        moved = self._moved("w", f"+ {written(settings.rate)} × {error} ×", 0, terms)
-        return [within, *moved] if self.prediction == self.target else moved
+        lines = [within] * (self.prediction == self.target)
+        change = f"w ← w + {written(settings.rate)} × {error} ×"
+        if self._run.data.sparse:
+            return [*lines, f"{change} x"]
+        before, delta = self.weights[0], self.amounts[0] * self.inputs
+        old, added, new = (self._vector(w, terms) for w in (before, delta, before + delta))
+        inputs = vector(self.inputs.tolist(), self._feature, terms)
+        working = f"= {old} + {added} " if terms >= ROOMY or len(self.inputs) <= 3 else ""
+        return [*lines, f"{change} {inputs}", f"{working}= {new}"]
 
     def _class_decision(self) -> str:
-        other = highest(self.sums, self.target) if self.prediction == self.target else self.target
-        theirs = f"{self._name(other)}, with {self._total(self.sums[other])}."
+        right = self.prediction == self.target
+        other = highest(self.sums, self.target) if right else self.target
         tied = np.count_nonzero(self.sums == self.sums[self.prediction]) > 1
-        why = "Of the tied sums it comes first" if tied else "That is the largest sum"
-        truth = "Right. Next is" if self.prediction == self.target else "It is"
-        return f"{why}, so it says {self._name(self.prediction)}. {truth} {theirs}"
+        said = f"{'First of the tied' if tied else 'Largest'}, so it says {self._name(self.prediction)}."
+        truth = "Right, ahead of" if right else "It is"
+        return f"{said} {truth} {self._name(other)} ({self._total(self.sums[other])})."
 
     def _class_update(self, terms: int) -> list[str]:
         moved, settings = np.argsort(-self.moves, kind="stable"), self._settings
         moved = moved[self.moves[moved] != 0]
         if not len(moved):
             return ["No update."]
-        lines, rate = [], written(settings.rate)
+        lines, rate, most = [], written(settings.rate), max(2, terms)
         if settings.multiclass == "ovr":
             rate += " × 2" if settings.factor == 2 else ""
-            lines.append(f"{count(len(moved), 'class', 'classes')} failed against the rest:")
+            lines.append("Each class against the rest:")
         elif self.prediction == self.target:
-            lines.append(f"But its lead is within the margin of {written(settings.margin)}.")
-        for k in moved[:terms]:
-            change = f"{'+' if self.moves[k] > 0 else '−'} {rate} ×"
-            first, *result = self._moved(f"w[{self._name(k)}]", change, k, terms)
-            lines.append(" ".join([first, *(f"= {r.rpartition(' = ')[2]}" for r in result)]))
-        return lines + ["…"] * (len(moved) > terms)
+            lines.append(f"But within the margin of {written(settings.margin)}.")
+        for k in moved[:most]:
+            change = f"w[{self._name(k)}] {'+' if self.moves[k] > 0 else '−'} {rate} × x"
+            after = self.weights[k] + self.amounts[k] * self.inputs
+            sparse = self._run.data.sparse
+            lines.append(change if sparse else f"{change} = {self._vector(after, terms)}")
+        return lines + ["…"] * (len(moved) > most)
 
-    def _unchanged(self, line: int, terms: int) -> str:
-        if self._run.data.sparse:
-            return "No update."
-        return f"No update: w stays {vector(self.weights[line].tolist(), self._weight, terms)}"
-
-    def _moved(self, name: str, change: str, line: int, terms: int) -> list[str]:
-        if self._run.data.sparse:
-            return [f"{name} ← w {change} x, for {count(len(self.values), 'feature')}"]
-        before, delta = self.weights[line], self.amounts[line] * self.inputs
-
-        def weights(values: Array) -> str:
-            return vector(values.tolist(), self._weight, terms)
-
-        return [
-            f"{name} ← w {change} {vector(self.inputs.tolist(), self._feature, terms)}",
-            f"= {weights(before)} + {weights(delta)} = {weights(before + delta)}",
-        ]
+    def _vector(self, weights: Array, terms: int) -> str:
+        return vector(weights.tolist(), self._weight, terms)
 
 
 def target_value(settings: Settings, side: int) -> str:
     return signed(str(side)) if settings.labels == "pm1" else str(int(side > 0))
 
 
-def _factor(text: str, first: bool = False) -> str:
-    return f"({text})" if text.startswith("-") and not first else text
+def _factor(text: str) -> str:
+    return f"({text})" if text.startswith("-") else text

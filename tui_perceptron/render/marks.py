@@ -79,18 +79,34 @@ def draw_brackets(canvas: Canvas, cell: int, role: str = "accent bold") -> None:
             canvas.put(beside, char, role)
 
 
-def draw_arrow(canvas: Canvas, x: float, y: float, right: float, up: float) -> None:
-    """A short arrow from a point, along a direction given in the data's own units."""
-    across, down = (
-        right * canvas.width / canvas.across.span,
-        up * 2 * canvas.height / canvas.up.span,
-    )
-    reach = max(4.0, min(canvas.width, 2 * canvas.height) / 5) / float(np.hypot(across, down))
-    xs, ys = np.array([x, x + reach * right]), np.array([y, y + reach * up])
-    canvas.path(xs, ys, "accent")
-    head = int(canvas.cells(xs[1], ys[1]))
-    if head >= 0:
-        canvas.put(head, ARROWS[octant(across, down)], "accent bold")
-        side = -1 if across < 0 else 1
-        if 0 <= head % canvas.width + side < canvas.width:
-            canvas.put(head + side, "w", "accent")
+def draw_normal(
+    canvas: Canvas, right: float, up: float, level: float, taken: Array
+) -> tuple[float, float]:
+    """An arrow along the weights, from the line `right * x + up * y = level`, clear of taken cells.
+
+    Returns the way from the middle of the picture to the line, in widths and heights.
+    """
+    spans = np.array([canvas.across.span, canvas.up.span])
+    middle, weights = np.array([canvas.across.middle, canvas.up.middle]), np.array([right, up])
+    size = float(np.hypot(*weights * spans))
+    normal = weights * spans / size
+    foot = normal * (level - weights @ middle) / size
+    seen = weights / spans * [canvas.width, 2 * canvas.height]  # a cell is twice as high as wide
+    shaft = weights * max(4.0, min(canvas.width, 2 * canvas.height) / 5) / np.hypot(*seen)
+    along = np.array([-normal[1], normal[0]])
+    tails = [middle + (foot + along * t) * spans for t in (0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5)]
+
+    def clashes(tail: Array) -> int:
+        cells = canvas.cells(*(tail + np.linspace(0, 1, 6)[:, None] * shaft).T)
+        return int(99 * (cells[0] < 0) + 9 * (cells < 0).any() + np.isin(cells, taken).any())
+
+    tail = min(tails, key=clashes)
+    if canvas.cells(*tail) >= 0:
+        xs, ys = np.array([tail, tail + shaft]).T
+        canvas.path(xs, ys, "accent")
+        head, side = int(canvas.cells(*tail + shaft)), -1 if right < 0 else 1
+        if head >= 0:
+            canvas.put(head, ARROWS[octant(*seen)], "accent bold")
+            if 0 <= head % canvas.width + side < canvas.width:
+                canvas.put(head + side, "w", "accent")
+    return float(foot[0]), float(foot[1])

@@ -37,7 +37,5 @@ def report_lines(report: Report, classes: Sequence[str], width: int = 100) -> li
 
 
 def accuracy_in_words(report: Report) -> str:
-    # Round down, so that 100% means every row.
-    right = report.rows - report.wrong
-    share = f"{report.accuracy:.1%}"
-    return f"{right:,} of {report.rows:,} right ({'99.9%' if report.wrong and share == '100.0%' else share})"
+    share = min(report.accuracy, 0.999) if report.wrong else 1  # 100% must mean every row
+    return f"{report.rows - report.wrong:,} of {report.rows:,} right ({share:.1%})"

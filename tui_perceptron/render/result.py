@@ -12,7 +12,7 @@ from ..core.options import as_data
 from ..core.run import Run
 from ..core.verdict import Verdict
 from .cells import count, safe
-from .conventions import conventions
+from .conventions import conventions, result_title
 from .digits import weights_in_words
 from .report import accuracy_in_words, report_lines
 from .verdict import describe
@@ -78,7 +78,7 @@ def result_text(name: str, run: Run, verdict: Verdict) -> str:
     )
     lines = [f"{name}: {', '.join(sizes)}", ", ".join(conventions(run)), ""]
     lines += [*describe(run, verdict), ""]
-    variant = "Result" if run.settings.variant == "plain" else f"Result ({run.settings.variant})"
+    variant = result_title(run)
     if data.sparse:
         lines.append(f"{variant}, by each class's strongest features:")
         for label, words in zip(data.classes, strongest_words(model, data, 8), strict=True):

@@ -14,7 +14,7 @@ from .canvas import Canvas, Range
 from .cells import safe
 from .classes import legend, slots
 from .lines import Line
-from .marks import DIRECTIONS, draw_arrow, draw_brackets, draw_points, draw_regions, octant
+from .marks import DIRECTIONS, draw_brackets, draw_normal, draw_points, draw_regions, octant
 from .scene import Scene
 
 MOST_POINTS = 100_000
@@ -119,18 +119,12 @@ def draw_model(canvas: Canvas, plane: Plane, scene: Scene, colour: bool) -> Line
     beside = variant != "plain" and canvas.edges(plane.classes(scene.result, *fine), "variant")
     key = [(f"── {variant}", "variant")] if beside else []
     terms = plane.terms(model)
-    (constant, right, up), straight = terms[:3, 0], data.binary and not terms[3:].any()
-    foot = None
-    if straight and (right or up):
-        # The point of the boundary that looks nearest to the middle of the picture.
-        x, y = canvas.across.middle, canvas.up.middle
-        across, high = right * canvas.across.span, up * canvas.up.span
-        size = float(np.hypot(across, high))
-        away = (float(model.settings.threshold) - constant - right * x - up * y) / size
-        foot = away * across / size, away * high / size
-        x, y = x + foot[0] * canvas.across.span, y + foot[1] * canvas.up.span
-        if canvas.cells(x, y) >= 0:
-            draw_arrow(canvas, x, y, right, up)
+    (constant, right, up), foot = terms[:3, 0], None
+    if data.binary and not terms[3:].any() and (right or up):
+        level = float(model.settings.threshold) - constant
+        foot = draw_normal(
+            canvas, right, up, level, canvas.cells(*(v[:2000] for v in plane.points))
+        )
     if canvas.edges(plane.classes(model, *fine), "boundary"):
         return key
     said = "a tie" if regions[0] == NO_CLASS else safe(data.classes[regions[0]])
@@ -149,7 +143,9 @@ def scatter(plane: Plane, scene: Scene, width: int, height: int, colour: bool = 
     data, canvas = plane.data, plane.canvas(width, height)
     caption = draw_model(canvas, plane, scene, colour)
     _draw_rows(canvas, scene, plane.shown, plane.points, plane.place(_current(scene)))
-    lines = canvas.lines(*plane.names, legend(data.classes, slots(data), width * 2 // 3))
+    lines = canvas.lines(
+        *plane.names, legend(data.classes, slots(data), width - len(plane.names[1]) - 2)
+    )
     if data.inputs <= 2:
         return Picture("Boundary", lines, caption or _key(data))
     return Picture("Slice", lines, caption or [("other features at their means", "muted")])
@@ -180,9 +176,11 @@ def sums_picture(
         canvas.shade(np.flatnonzero(~above), "on-mistake")
     canvas.edges(canvas.grid(fine=True)[0] > edge, "boundary")
     _draw_rows(canvas, scene, shown, points, place(_current(scene)))
-    name = "sum" if data.binary else "own class's lead"
-    lines = canvas.lines(name, "row", legend(data.classes, slots(data), width * 3 // 4))
-    return Picture("Sums" if data.binary else "Leads", lines, _key(data))
+    name = "sum" if data.binary else "lead"
+    lines = canvas.lines(name, "row", legend(data.classes, slots(data), width - 5))
+    if data.binary:
+        return Picture("Sums", lines, _key(data))
+    return Picture("Leads", lines, [("lead: own sum − best other sum", "muted")])
 
 
 def _current(scene: Scene) -> Array:
@@ -196,7 +194,7 @@ def _draw_rows(
     points: tuple[Array, Array],
     current: tuple[Array, Array],
 ) -> None:
-    labels, places, row = scene.run.data.train.y, slots(scene.run.data), _current(scene)
+    labels, places = scene.run.data.train.y, slots(scene.run.data)
     draw_points(canvas, canvas.cells(*points), labels[shown], scene.wrong[shown], places)
     for cell in canvas.cells(*current).tolist():
         draw_brackets(canvas, cell)

@@ -1,4 +1,4 @@
-"""What the weights at one step do to all the rows. On large data this is the slow part of a frame."""
+"""What the weights at one step do to all the rows: on large data, the slow part of a frame."""
 
 from dataclasses import dataclass, field, replace
 

@@ -112,7 +112,7 @@ class Sheet:
     def _slot(self, column: Column, blocks: Sequence[Block], tight: bool = False) -> Slot:
         binary, title = self._run.data.binary, clip(safe(column.title), 16)
         if column.group == "outcome":
-            whole = max(4, *map(cell_len, self._brief_names if tight else self._names))
+            whole = max(len("target"), *map(cell_len, self._brief_names if tight else self._names))
             return Slot(column, title, whole, 0, 2 * (column.key == "target"), "outcome")
         whole, fraction = self._sizes.get(column.key, (1, 0))
         seen = self._measured.get(column.key, ())

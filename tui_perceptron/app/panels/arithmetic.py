@@ -1,6 +1,6 @@
 from ...render.cells import count, safe
 from ...render.digits import weights_in_words
-from ...render.explain import Explanation, Step
+from ...render.explain import ROOMY, Explanation, Step
 from ...render.lines import Line, framed, inset, wrap
 from .session_panel import SessionPanel
 
@@ -13,7 +13,7 @@ class ArithmeticPanel(SessionPanel):
         if not session.cursor:
             return framed("Before step 1", inset(self._start(width - 4)), width, height)
         step = Step(session.run, session.cursor)
-        for terms in (8, 5, 4, 3, 2, 1):
+        for terms in (ROOMY, 6, 5, 4, 3, 2):
             groups = _groups(step.explain(terms), width - 4)
             if sum(map(len, groups)) <= height - 2:
                 break

@@ -1,4 +1,5 @@
 from ...render.cells import count
+from ...render.conventions import result_title
 from ...render.digits import weights_in_words
 from ...render.lines import Line, fit, wrap
 from ...render.report import accuracy_in_words
@@ -56,6 +57,7 @@ class Banner(SessionPanel):
         session, run, scene = self.session, self.session.run, self.session.scene
         cycle = session.halted.cycle if session.halted else None
         first, *rest = describe(run, session.verdict) if session.verdict else [ending(run, cycle)]
+        most = 6 if len(run.data.features) <= 6 else 3
         if scene and scene.step == session.cursor and session.at_end:
             if "Test" in scene.reports:
                 rest.insert(0, f"Test rows: {accuracy_in_words(scene.reports['Test'])}.")
@@ -64,7 +66,7 @@ class Banner(SessionPanel):
                 and not run.data.sparse
                 and (run.converged or scene.result is not scene.model)
             ):
-                rest.insert(0, f"Result: {weights_in_words(scene.result, most=3)}.")
+                rest.insert(0, f"{result_title(run)}: {weights_in_words(scene.result, most=most)}.")
         if session.at_end and not run.converged:
             rest.append(f"r goes on for {count(session.problem.settings.epochs, 'more epoch')}.")
         return [(first, "bold"), *((f" {sentence}", "") for sentence in rest)]

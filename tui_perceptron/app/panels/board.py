@@ -31,7 +31,7 @@ class Board(Panel):
 
     @property
     def places(self) -> list[int]:
-        """The palette's slots for the draft's classes, the same as in the tracer where they can be."""
+        """The palette's slots for the draft's classes, as in the tracer where they can be."""
         data = self.scene.run.data if self.scene else self.draft.base.data
         known = dict(zip(data.classes, slots(data), strict=True))
         spare = iter(range(len(known), len(known) + len(self.draft.classes)))

@@ -1,4 +1,4 @@
-"""The base of every panel: a widget that shows lines of spans, and redraws only those that change."""
+"""The base of every panel: it shows lines of spans, and redraws only those that change."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,0 +1,166 @@
+from pathlib import Path
+
+import pytest
+from driver import opened, sync
+
+import tui_perceptron
+from tui_perceptron.app.against import mark_against
+from tui_perceptron.app.panels.board import Board
+from tui_perceptron.app.session import Session
+from tui_perceptron.data.problem import load
+
+
+async def fill(app, text):
+    await app.press("ctrl+shift+a")
+    await app.type(text)
+
+
+def rows(session):
+    data = session.run.data
+    return [(*x, data.classes[y]) for x, y in zip(data.train.x.tolist(), data.train.y, strict=True)]
+
+
+@sync
+async def test_settings_keep_the_place_and_explain_a_rate_that_changes_nothing():
+    async with opened() as app:
+        await app.press("] s down")
+        await fill(app, "0")
+        assert "--rate must be above 0" in await app.press("enter")
+        await fill(app, "0.5")
+        text = await app.press("enter")
+        assert "the rate only scales" in text
+        assert "(0, -0.25, -0.4)" in text
+        assert "tui-perceptron kittens --rate 0.5" in await app.press("w")
+
+
+@sync
+async def test_a_preset_fills_the_form():
+    async with opened("and") as app:
+        await app.press("s right right enter")
+        assert app.session.problem.options == {"preset": "negnevitsky"}
+        assert app.session.run.settings.bias is None
+
+
+@sync
+async def test_a_file_is_previewed_and_a_failed_load_keeps_the_run():
+    Path("two.csv").write_text("a,b,c\n" + "1,0.5,7.5\n0,1.5,2.5\n" * 10)
+    async with opened() as app:
+        await app.press("n o")
+        await app.type("missing.csv")
+        assert "missing.csv" in (await app.press("enter")).split("path")[1].split("\n", 1)[1]
+        await app.press("escape")
+        assert (app.session.problem.name, app.session.cursor) == ("kittens", 1)
+        await app.press("o")
+        await app.type("two.csv")
+        assert "20 rows, 2 features. Classes: 0, 1" in await app.press("enter")
+        await app.press("down down")
+        await app.type("c")
+        assert "20 rows, 1 feature." in app.text
+        await app.press("enter")
+        assert (app.dialog, list(app.session.run.data.features)) == (None, ["c"])
+
+
+@sync
+async def test_a_built_in_opens_from_the_list():
+    async with opened() as app:
+        await app.press("o down enter")
+        assert app.session.problem.name == "and"
+
+
+@sync
+async def test_texts_are_chosen_watched_and_tried():
+    async with opened() as app:
+        assert "Text before step 1" in await app.press("t enter n")
+        await app.press("r slash")
+        await app.type("the goalie stopped the puck")
+        assert "It says hockey" in app.text
+        await app.press("escape t down enter")
+        assert "20news-bydate.tar.gz" in await app.press("enter")  # offline: how to use a copy
+        await app.press("escape escape")
+        assert app.session.problem.name == "posts"
+
+
+@sync
+async def test_points_are_edited_by_keyboard_saved_and_reopened():
+    async with opened() as app:
+        before = rows(app.session)
+        await app.press("e tab space")
+        point = app.app.screen.query_one(Board).crosshair
+        assert "never converge" in app.text or "Stopped" in app.text
+        await app.press("l enter shift+left enter x u u escape")
+        assert rows(app.session) == [*before, (*point, "kitten")]
+        await app.press("q")
+        assert app.dialog == "Confirm"
+        await app.press("n w enter")
+        assert not app.session.unsaved
+        assert rows(Session.of(load("kittens.toml", {}))) == rows(app.session)
+        Path("kittens.toml").write_text("mine")
+        assert "Replace it?" in await app.press("w enter")
+        await app.press("n")
+        assert Path("kittens.toml").read_text() == "mine"
+
+
+@sync
+async def test_points_are_edited_by_mouse_from_nothing():
+    async with opened() as app:
+        await app.press("e n")
+        for offset in (20, 5), (60, 15), (40, 10):
+            await app.pilot.click(offset=offset)
+        await app.pilot.click(offset=(60, 15))  # relabels
+        await app.pilot.click(offset=(40, 10), button=3)
+        assert "Converged" in await app.press("left")
+        await app.press("escape")
+        (x1, y1, first), (x2, y2, second) = rows(app.session)
+        assert (x1 < 0 < x2, y2 < 0 < y1, first, second) == (True, True, "1", "0")
+
+
+@sync
+async def test_a_homework_table_is_typed():
+    async with opened(preset="lihang") as app:
+        await app.press("e t ctrl+l")
+        await app.tap(*(key for row in ("3 3 1", "4 3 1", "1 1 -1") for key in (*row, "enter")))
+        assert "bias -3, weights (1, 1)" in await app.press("ctrl+s escape r")
+
+
+@sync
+async def test_exports():
+    async with opened() as app:
+        await app.press("] x right down right down right right enter")
+        assert Path("kittens.csv").read_text().splitlines()[-1].endswith(",0,-0.5,-0.8")
+        await app.press("down right enter")
+        assert app.app.clipboard == Path("kittens.csv").read_text()
+        await app.press("escape x enter")
+        assert Path("kittens.png").read_bytes().startswith(b"\x89PNG")
+
+
+@sync
+async def test_a_comparison_names_where_the_runs_part():
+    async with opened("and") as app:
+        await app.press("c")
+        await fill(app, "tie=negative,positive")
+        assert "The runs part at step 1 " in await app.press("enter")
+        assert "step 5" in await app.press("] n")
+
+
+@sync
+async def test_the_quiz_marks_and_keeps_score():
+    async with opened() as app:
+        await app.press("z 0 enter a enter")
+        await app.type("0, 0.2, 0.1")
+        text = await app.press("enter")
+        assert "Score: 0 of 1" in text
+        assert "bias" in text.split("new weights")[1]
+        await app.press("enter")
+        await app.type("1.14")
+        assert "Score: 1 of 2" in await app.press("enter k enter enter")
+
+
+@pytest.mark.parametrize(("last", "step"), [("0,-0.5,-0.8", 0), ("0,-0.5,-0.7", 4)])
+@sync
+async def test_against_opens_on_the_first_difference(last, step):
+    Path("mine.csv").write_text("bias,w1,w2\n" + "1,0.2,0.1\n" * 3 + last)
+    session = Session.of(tui_perceptron.train("kittens").problem)
+    mark_against(session, "mine.csv")
+    async with opened(session) as app:
+        assert app.session.cursor == step
+        assert ("▶!" in app.text, "The table is right" in app.text) == (bool(step), not step)

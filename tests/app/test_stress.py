@@ -1,0 +1,68 @@
+"""Random keys, clicks and sizes in every mode: nothing crashes, and the screen tells the truth."""
+
+import os
+import random
+import re
+
+import pytest
+from driver import opened, sync
+
+from tui_perceptron.app.keys import KEYS
+from tui_perceptron.core.run import Run
+from tui_perceptron.render import figures
+
+PRESSES = int(os.environ.get("STRESS_PRESSES", 350))
+SEED = int(os.environ.get("STRESS_SEED", 0))
+ANYWHERE = [key for key in KEYS if not key.action.startswith(("app.quit", "app.command"))]
+TRACER = [key.keys.split(",")[0] for key in ANYWHERE] + ["right", "left", "]", "m", "v"] * 4
+DIALOG = [*"0123aceflnptuxy-,", "space", "tab", "backspace", "ctrl+s", "shift+up", "]", "r"]
+DIALOG += ["enter", "escape", "left", "right", "down"] * 5 + ["up"] * 2
+SIZES = [(20, 5), (30, 12), (61, 9), (80, 24), (80, 24), (120, 33), (180, 50)]
+PROBLEMS = {
+    "kittens": {},
+    "xor": {"degree": 2, "tie": "mistake", "variant": "pocket"},
+    "blobs": {"variant": "averaged", "order": "shuffle"},
+    "trio": {"multiclass": "ovr", "features": "1", "epochs": 30},
+    "iris": {"holdout": "0.2", "standardize": True, "epochs": 20},
+    "posts": {"epochs": 1},
+}
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+@sync
+async def test_random_use(name, monkeypatch):
+    monkeypatch.setattr(figures, "write_picture", lambda *_, **__: [])  # slow, and tested apart
+    chance, checks = random.Random(f"{name} {SEED}"), 0
+    async with opened(name, **PROBLEMS[name]) as app:
+        for _ in range(PRESSES):
+            luck = chance.random()
+            if luck < 0.03:
+                await app.pilot.resize_terminal(*chance.choice(SIZES))
+            elif luck < 0.08:
+                width, height = app.app.size
+                await app.pilot.click(
+                    offset=(chance.randrange(width), chance.randrange(height - 1))
+                )
+            elif app.dialog in ("FileOpen", "SelectDirectory"):  # stay inside the test's folder
+                await app.tap("escape")
+            else:
+                await app.tap(chance.choice(DIALOG if app.dialog else TRACER))
+            if not app.dialog and chance.random() < 0.2:
+                await app.press("escape")
+                assert_screen_agrees_with_a_fresh_run(app)
+                checks += 1
+    assert checks
+
+
+def assert_screen_agrees_with_a_fresh_run(app):
+    session, text = app.session, app.text
+    if app.app.size.width < 80 or app.app.size.height < 24:
+        return
+    run, step = Run(session.run.data, session.run.settings), session.cursor
+    state = run.advance(step).state_at(step)
+    assert f"epoch {run.epoch_of(step)} · step {step} · {state.updates:,} update" in text
+    wrong = run.model_at(step).wrong(run.data.train).sum()
+    assert re.search(rf"\b{wrong}( of \d+)? rows? wrong now", text) or "Scores" in text
+    if marked := re.search(r"▶ +(\d+) +(\d+)", text):
+        row = run.trace(step - 1, step).rows[0] + 1
+        assert marked.groups() == (str(run.epoch_of(step)), str(row))

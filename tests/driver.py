@@ -1,0 +1,79 @@
+"""Drives the real app, headless, by key presses."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import wraps
+
+from textual.events import Key
+from textual.keys import _character_to_key
+
+from tui_perceptron.app import background
+from tui_perceptron.app.app import PerceptronApp
+from tui_perceptron.app.session import Session
+from tui_perceptron.data.problem import load
+
+
+def sync(test):
+    return wraps(test)(lambda *args, **kwargs: asyncio.run(test(*args, **kwargs)))
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def session(self):
+        return self.app.tracer.session
+
+    @property
+    def dialog(self):
+        return type(self.app.screen).__name__ if self.app.screen is not self.app.tracer else None
+
+    async def tap(self, *keys):
+        """Press without waiting for any work that the keys start."""
+        for key in keys:
+            character = key if len(key) == 1 else {"space": " ", "slash": "/"}.get(key)
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(Key(name, character))
+            await self.pilot.pause(0)
+            await self.pilot.pause(0)
+
+    async def press(self, keys):
+        for key in keys.split() if isinstance(keys, str) else keys:
+            await self.tap(key)
+            await self.settle()
+        return self.text
+
+    async def type(self, text):
+        await self.tap(*text)
+        await self.settle()
+
+    async def settle(self):
+        quiet = 0
+        async with asyncio.timeout(120):
+            while quiet < 3 and self.app.is_running:
+                await self.pilot.pause(0.002)
+                quiet = quiet + 1 if self.app.tracer.is_settled and not background.running else 0
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
+
+    async def click(self, text, past=0):
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text) + past, y))
+        await self.settle()
+
+
+@asynccontextmanager
+async def opened(data="kittens", size=(80, 24), theme="dark", ascii_only=False, **options):
+    session = data if isinstance(data, Session) else Session.of(load(str(data), options))
+    async with PerceptronApp(session, theme, ascii_only).run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver
+        driver.app.tracer.navigator.stop()
