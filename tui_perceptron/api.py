@@ -42,6 +42,7 @@ class Trained(Sequence[Step]):
         self.problem, self._y = problem, y
         self.run = Run(problem.data, problem.settings).advance()
         self.updates, self.epochs, self.stop = self.run.updates, self.run.epochs, self.run.stop
+        self._fingerprint = self._fingerprint_now()
         self.arithmetic, self.notes = self.run.arithmetic.name, problem.notes
 
     @cached_property
@@ -91,7 +92,14 @@ class Trained(Sequence[Step]):
     def __repr__(self) -> str:
         return f"<{self.stop}: {self.epochs} epochs, {len(self)} steps, {self.updates} updates>"
 
+    def _fingerprint_now(self) -> bytes:
+        """All of a small X, or a sample. Replays use X itself: a copy would double the memory."""
+        values = self.run.arithmetic.values
+        return values[:: 1 + values.size // 65536].tobytes()
+
     def _steps(self, trace: Trace) -> Iterator[Step]:
+        if self._fingerprint != self._fingerprint_now():
+            raise InputError("X has changed since training, and steps are replayed from it.")
         units, labels = self.run.arithmetic, [*self.classes.tolist(), None]  # NO_CLASS is last
         parts = (
             trace.steps,

@@ -3,20 +3,6 @@ from statistics import fmean, stdev
 
 import pytest
 
-from tui_perceptron.cli import main
-
-
-@pytest.fixture
-def call(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(line):
-        with pytest.raises(SystemExit) as stopped:
-            main(line.split())
-        return stopped.value.code, *capsys.readouterr()
-
-    return call
-
 
 def test_json_is_a_list_of_train_results(call):
     results = json.loads(call("compare blobs --vary rate=0.1,0.8 --rate 5 --seed 3 --json")[1])

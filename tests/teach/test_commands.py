@@ -5,22 +5,9 @@ import subprocess
 import pytest
 from oracle import oracle_of
 
-from tui_perceptron.cli import main
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import PRESETS
 from tui_perceptron.data.problem import load
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stopped:
-            main(line.split())
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 def worked(path):
@@ -28,34 +15,34 @@ def worked(path):
     return oracle_of(Run(problem.data, problem.settings).advance())
 
 
-def test_check_as_json_and_as_text(run, tmp_path):
+def test_check_as_json_and_as_text(call, tmp_path):
     (tmp_path / "t.csv").write_text("step,sum,prediction\n1,0,1\n2,0,1\n3,0,1\n4,0,1\n")
-    code, out, _ = run("check t.csv kittens --json")
+    code, out, _ = call("check t.csv kittens --json")
     result = json.loads(out)
     first = {"step": 1, "column": "prediction", "yours": "1", "expected": "0"}
     assert (code, result["ok"], result["first_difference"]) == (1, False, first)
     assert result["explanations"][0]["options"] == ["--tie", "positive"]
-    assert "sum = 0×1 + 0×0.2 + 0×0.1 = 0" in run("check t.csv kittens")[1]
-    code, out, _ = run("check t.csv kittens --tie positive --json")
+    assert "sum = 0×1 + 0×0.2 + 0×0.1 = 0" in call("check t.csv kittens")[1]
+    code, out, _ = call("check t.csv kittens --tie positive --json")
     assert (code, json.loads(out)["first_difference"]) == (0, None)
 
 
-def test_a_table_without_headings_must_be_the_weights(run, tmp_path):
+def test_a_table_without_headings_must_be_the_weights(call, tmp_path):
     (tmp_path / "w.txt").write_text("0 -0.5 -0.8\n0 -1 -1.6\n")
-    assert run("check w.txt kittens")[0] == 0
+    assert call("check w.txt kittens")[0] == 0
     (tmp_path / "w.txt").write_text("1 2\n3 4\n")
-    code, _, err = run("check w.txt kittens")
+    code, _, err = call("check w.txt kittens")
     assert (code, "headings" in err) == (2, True)
 
 
 @pytest.mark.parametrize("tie", ["--with-tie", "--no-tie"])
 @pytest.mark.parametrize("preset", PRESETS)
-def test_an_exercise_is_as_asked_and_its_key_passes(run, tmp_path, preset, tie):
-    assert run(f"exercise --seed 5 -o e --epochs 4 --preset {preset} {tie}")[0] == 0
+def test_an_exercise_is_as_asked_and_its_key_passes(call, tmp_path, preset, tie):
+    assert call(f"exercise --seed 5 -o e --epochs 4 --preset {preset} {tie}")[0] == 0
     oracle = worked(tmp_path / "e/problem.toml")
     assert (oracle.stop, len(oracle.steps)) == ("converged", 16)
     assert any(sums[0] == oracle.s.threshold for _, sums, *_ in oracle.steps) == ("with" in tie)
-    code, out, _ = run("check e/key.csv e/problem.toml --json")
+    code, out, _ = call("check e/key.csv e/problem.toml --json")
     assert (code, json.loads(out)["explanations"]) == (0, [])
 
 
@@ -70,21 +57,21 @@ def test_an_exercise_is_as_asked_and_its_key_passes(run, tmp_path, preset, tie):
         "--order 1,3,3,2,4 --margin 1",
     ],
 )
-def test_other_kinds_of_exercise(run, options):
-    assert run(f"exercise -o e {options}")[0] == 0
-    assert run("check e/key.csv e/problem.toml")[0] == 0
+def test_other_kinds_of_exercise(call, options):
+    assert call(f"exercise -o e {options}")[0] == 0
+    assert call("check e/key.csv e/problem.toml")[0] == 0
 
 
-def test_a_class_gets_different_exercises_and_a_seed_repeats_them(run, tmp_path):
-    run("exercise --seed 2 -o a --count 12")
-    run("exercise --seed 2 -o b")
+def test_a_class_gets_different_exercises_and_a_seed_repeats_them(call, tmp_path):
+    call("exercise --seed 2 -o a --count 12")
+    call("exercise --seed 2 -o b")
     problems = [path.read_text() for path in sorted(tmp_path.glob("a/*/problem.toml"))]
     assert len({text.partition("[settings]")[0] for text in problems}) == 12
     assert problems[0] == (tmp_path / "b/problem.toml").read_text()
 
 
-def test_the_worksheet_gives_nothing_away(run, tmp_path):
-    run("exercise -o e --preset fausett")
+def test_the_worksheet_gives_nothing_away(call, tmp_path):
+    call("exercise -o e --preset fausett")
     sheet = (tmp_path / "e/worksheet.md").read_text(encoding="utf-8")
     assert "within 0.2 of 0" in sheet
     assert sheet.count("|  |  |  |  |  |  |\n") > 12
@@ -95,29 +82,29 @@ def test_the_worksheet_gives_nothing_away(run, tmp_path):
     "options",
     ["--init zeros --no-tie", "--init zeros --epochs 1", "--threshold 900", "--init 1,2"],
 )
-def test_an_impossible_request_writes_nothing(run, tmp_path, options):
-    assert run(f"exercise -o e {options}")[0] == 2
+def test_an_impossible_request_writes_nothing(call, tmp_path, options):
+    assert call(f"exercise -o e {options}")[0] == 2
     assert not list(tmp_path.iterdir())
 
 
-def test_files_are_never_overwritten(run, tmp_path):
+def test_files_are_never_overwritten(call, tmp_path):
     (tmp_path / "e").mkdir()
     (tmp_path / "e/key.csv").write_text("mine")
-    code, _, err = run("exercise -o e")
+    code, _, err = call("exercise -o e")
     assert (code, "already exists" in err) == (2, True)
     assert [path.read_text() for path in tmp_path.glob("e/*")] == ["mine"]
 
 
-def test_a_failure_half_way_leaves_nothing(run, tmp_path):
+def test_a_failure_half_way_leaves_nothing(call, tmp_path):
     (tmp_path / "e").mkdir()
     (tmp_path / "e/02").write_text("in the way of a folder")
-    assert run("exercise -o e --count 2")[0] == 2
+    assert call("exercise -o e --count 2")[0] == 2
     assert [path.name for path in tmp_path.glob("e/*")] == ["02"]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_latex_compiles(run, tmp_path):
-    run("exercise -o . --format latex --class-count 3")
+def test_the_latex_compiles(call, tmp_path):
+    call("exercise -o . --format latex --class-count 3")
     for name in ("worksheet", "key"):
         command = ["pdflatex", "-interaction=batchmode", "-halt-on-error", name]
         subprocess.run(command, check=True, capture_output=True)

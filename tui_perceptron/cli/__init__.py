@@ -3,11 +3,16 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
+from typing import TYPE_CHECKING
 
 import click
 
 from ..core.errors import InputError, suggestion
 from ..render.cells import safe
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = ("app", "trace", "train", "predict", "plot", "compare", "check", "exercise", "datasets")
 
@@ -18,6 +23,13 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """The first word may be a command, or the app's data."""
+        from .shared import complete_data
+
+        commands, data = super().shell_complete(ctx, incomplete), complete_data(incomplete)
+        return [*commands, *(item for item in data if item.type == "plain" or not commands)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that does not start with a command is meant for the app."""
@@ -45,6 +57,8 @@ def commands() -> None:
 
 
 def main(args: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not stop a run
     try:
         commands.main(args, prog_name="tui-perceptron")
     except InputError as error:
@@ -52,6 +66,8 @@ def main(args: list[str] | None = None) -> None:
     except MemoryError:
         _fail("There is not enough memory for this data.")
     except OSError as error:
+        if not error.filename:  # or Python would try the same output again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
 
 

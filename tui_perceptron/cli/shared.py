@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 
 from ..core.options import Option, as_text
 from ..core.run import Run
-from ..data.builtins import builtins
+from ..data.builtins import NAMES
 from ..data.options import ALL_OPTIONS
 from ..data.problem import Problem, load
 from ..render.cells import safe
@@ -41,15 +41,17 @@ def _click_arguments(option: Option) -> dict[str, Any]:
     }
 
 
-def _complete_data(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
-    names = [CompletionItem(name) for name in builtins() if name.startswith(typed)]
+def complete_data(typed: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in NAMES if name.startswith(typed)]
     return names or [CompletionItem(typed, type="file")]
 
 
 def with_problem(default: str | None = None) -> Callable[[Command], Command]:
     """Add the DATA argument and every option of a problem."""
     optional: dict[str, Any] = {"default": default} if default else {}
-    data = click.argument("data", shell_complete=_complete_data, **optional)
+    data = click.argument(
+        "data", shell_complete=lambda _, __, typed: complete_data(typed), **optional
+    )
     return lambda command: data(with_options(ALL_OPTIONS.values())(command))
 
 
