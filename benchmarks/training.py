@@ -1,0 +1,112 @@
+"""Training through the Python API, beside scikit-learn and mlpack, and streaming a trace.
+
+Run: python -m benchmarks.training [DATA_FOLDER]. Runs are warm, checkpoints included, and the best
+of three. With a folder that holds 20news-bydate.tar.gz, sparse text is timed too.
+"""
+
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+from time import perf_counter
+
+import mlpack
+import numpy as np
+from sklearn.linear_model import Perceptron
+
+import tui_perceptron
+from tui_perceptron.data.problem import load
+
+SHAPES = (200, 2), (100_000, 2), (208, 60), (100_000, 20), (100_000, 100), (10_000, 784)
+THEIRS = {"preset": "sklearn", "order": "fixed", "arithmetic": "float"}
+CONVENTIONS = {
+    "exact": {"arithmetic": "exact"},
+    "tie negative, 0/1": {"preset": "hackeling"},
+    "threshold, no bias": {"preset": "negnevitsky"},
+    "margin": {"preset": "fausett"},
+    "averaged": {"variant": "averaged"},
+    "shuffle": {"order": "shuffle"},
+}
+
+
+def best(job: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        began = perf_counter()
+        job()
+        times.append(perf_counter() - began)
+    return min(times)
+
+
+def noisy(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """A linear rule with 2% of the labels flipped, and one row twice, so that no run converges."""
+    rng = np.random.default_rng(rows + width)
+    x = rng.normal(size=(rows, width))
+    y = (x @ rng.normal(size=width) > 0) ^ (rng.random(rows) < 0.02)
+    x[-1], y[-1] = x[0], not y[0]
+    return x, y.astype(int)
+
+
+def epochs_for(x: object, y: np.ndarray, options: dict[str, object]) -> int:
+    epochs = 2
+    while best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options)) < 0.1:  # noqa: B023
+        epochs *= 2
+    return epochs
+
+
+def race(name: str, x: object, y: np.ndarray, **own: object) -> float:
+    options = THEIRS | own
+    epochs = epochs_for(x, y, options)
+    theirs = Perceptron(tol=None, shuffle=False, max_iter=epochs)
+    ours = best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options))
+    ratio = best(lambda: theirs.fit(x, y)) / ours
+    run = tui_perceptron.train(x, y, epochs=epochs, **options)
+    equal = np.allclose(run.weights, theirs.coef_.squeeze(), rtol=1e-9, atol=1e-9)
+    beside = ""
+    if isinstance(x, np.ndarray):
+        third = best(lambda: mlpack.perceptron(training=x, labels=y, max_iterations=epochs))
+        beside = f", {third / ours:.1f}x mlpack"
+    step = f"{ours / len(run) * 1e9:.1f} ns a step"
+    print(
+        f"{name}: {step}, {ratio:.1f}x scikit-learn{beside}, {'equal' if equal else 'OTHER'} weights"
+    )
+    return ratio
+
+
+def conventions() -> None:
+    x, y = noisy(100_000, 20)
+    x = x.round(3)
+    epochs = epochs_for(x, y, THEIRS)
+    for name, own in CONVENTIONS.items():
+        asked = {"shuffle": name == "shuffle", "tol": None, "max_iter": epochs}
+        theirs = best(lambda: Perceptron(**asked).fit(x, y))  # noqa: B023
+        ours = best(lambda: tui_perceptron.train(x, y, epochs=epochs, **THEIRS | own))  # noqa: B023
+        print(f"100000x20, {name}: {theirs / ours:.1f}x scikit-learn")
+
+
+def streaming() -> None:
+    for format in ("csv", "jsonl", "table"):
+        command = [sys.executable, "-m", "tui_perceptron", "trace", "blobs", "--epochs", "5000"]
+        began = perf_counter()
+        subprocess.run([*command, "--format", format], stdout=subprocess.DEVNULL, check=True)
+        print(f"trace --format {format}: {10**6 / (perf_counter() - began):,.0f} steps a second")
+
+
+def main(folder: str = "") -> None:
+    warnings.simplefilter("ignore")
+    ratios = [race(f"{rows}x{width}", *noisy(rows, width)) for rows, width in SHAPES]
+    if folder:
+        options = {"strip": "headers,footers,quotes", "tfidf": "plain"}
+        data = load(str(Path(folder, "20news-bydate.tar.gz")), options).data
+        x, y = data.train.x, data.train.y
+        ratios.append(race("text, 20 groups", x, y, bias=0.1))
+        ratios.append(race("text, 2 classes", x, y < 10, bias=0.1))
+    print(f"geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+    conventions()
+    streaming()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
