@@ -33,7 +33,7 @@ TOUR = ["left"] * 8 + ["[", "[", "M", "M", "right", "right", "m", "]", "home", "
 def against_a_bare_app(size: tuple[int, int]) -> None:
     apps = {
         "bare": ([sys.executable, "-c", BARE], "ready", ["down"] * 22 + ["up"] * 22),
-        "ours": (OURS, "rows wrong", ["right"] * 22 + ["left"] * 22),
+        "ours": (OURS, "wrong now", ["right"] * 22 + ["left"] * 22),
     }
     starts, steps = {name: [] for name in apps}, {name: [] for name in apps}
     for turn in range(7):
@@ -45,14 +45,13 @@ def against_a_bare_app(size: tuple[int, int]) -> None:
             terminal.close()
     for what, times in (("first frame", starts), ("a step", steps)):
         ours, bare = median(times["ours"]), median(times["bare"])
-        print(
-            f"{size[0]}x{size[1]} {what}: {ours * 1e3:.1f} ms, bare {bare * 1e3:.1f} ms, ratio {ours / bare:.2f}"
-        )
+        both = f"{ours * 1e3:.1f} ms, bare {bare * 1e3:.1f} ms"
+        print(f"{size[0]}x{size[1]} {what}: {both}, ratio {ours / bare:.2f}")
 
 
 def long_run(name: str, arguments: list[str], ended: str) -> None:
     terminal = Terminal([*OURS, *arguments], (140, 40))
-    opened = terminal.until("rows wrong") - terminal.began
+    opened = terminal.until("wrong now") - terminal.began
     terminal.drain(1)
     terminal.send("r")
     began = perf_counter()
@@ -70,7 +69,7 @@ def long_run(name: str, arguments: list[str], ended: str) -> None:
         f"  a key is answered in {median(times[:, 0]):.0f} ms, at worst {times[:, 0].max():.0f} ms"
     )
     print(
-        f"  every panel has followed in {median(times[:, 1]):.0f} ms, at worst {times[:, 1].max():.0f} ms"
+        f"  all panels follow in {median(times[:, 1]):.0f} ms, at worst {times[:, 1].max():.0f} ms"
     )
     print(f"  a held key is caught up with {lag * 1e3:.0f} ms after its release")
 

@@ -25,7 +25,7 @@ class Terminal:
     def send(self, key: str) -> None:
         os.write(self._fd, KEYS.get(key, key).encode())
 
-    def until(self, text: str, patience: float = 120) -> float:
+    def until(self, text: str, patience: float = 40) -> float:
         """The time at which this text has arrived."""
         seen = b""
         while text.encode() not in seen:

@@ -69,9 +69,8 @@ def race(name: str, x: object, y: np.ndarray, **own: object) -> float:
         third = best(lambda: mlpack.perceptron(training=x, labels=y, max_iterations=epochs))
         beside = f", {third / ours:.1f}x mlpack"
     step = f"{ours / len(run) * 1e9:.1f} ns a step"
-    print(
-        f"{name}: {step}, {ratio:.1f}x scikit-learn{beside}, {'equal' if equal else 'OTHER'} weights"
-    )
+    weights = "equal weights" if equal else "OTHER WEIGHTS"
+    print(f"{name}: {step}, {ratio:.1f}x scikit-learn{beside}, {weights}")
     return ratio
 
 

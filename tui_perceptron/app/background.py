@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from textual.message_pump import MessagePump
 
 from ..core.errors import InputError
 
 Result = TypeVar("Result")
-running: set[Future[Any]] = set()
+running: set[object] = set()
 
 
 def in_background(
@@ -27,38 +28,39 @@ def in_background(
     Work that ends within `patience` seconds is answered before this returns, so small problems
     never show a state in between. The thread is a daemon: quitting must not wait for a compiler.
     """
-    future: Future[Result] = Future()
-    loop = asyncio.get_running_loop()
+    # A Future would tie its result into a cycle, and large weights would wait for the collector.
+    outcome: SimpleQueue[Callable[[], object]] = SimpleQueue()
+    loop, job = asyncio.get_running_loop(), object()
 
     def perform() -> None:
         try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    def answer() -> None:
-        try:
-            result = future.result()
+            outcome.put(partial(done, work()))
         except (InputError, OSError) as error:
-            failed(str(error))
+            outcome.put(partial(failed, str(error)))
         except MemoryError:
-            failed("There is not enough memory for this.")
-        else:
-            done(result)
-        finally:
-            running.discard(future)
-
-    def hand_over() -> None:
-        if not owner.call_later(answer):  # it has closed
-            running.discard(future)
-
-    def wake(_: object) -> None:
+            outcome.put(partial(failed, "There is not enough memory for this."))
+        except Exception as fault:
+            outcome.put(partial(_raise, fault))
         with suppress(RuntimeError):  # the app has quit
             loop.call_soon_threadsafe(hand_over)
 
-    running.add(future)
+    def hand_over() -> None:
+        if job in running and not owner.call_later(answer, 0):  # it has closed
+            running.discard(job)
+
+    def answer(wait: float) -> None:
+        try:
+            then = outcome.get(timeout=wait)
+        except Empty:
+            return
+        running.discard(job)
+        then()
+
+    running.add(job)
     Thread(target=perform, daemon=True).start()
-    if wait([future], patience).done:
-        answer()
-    else:
-        future.add_done_callback(wake)
+    if patience:
+        answer(patience)
+
+
+def _raise(fault: Exception) -> None:
+    raise fault

@@ -1,9 +1,9 @@
 """Starting the app in a terminal."""
 
-import os
 import sys
 
 from ..core.errors import InputError
+from .app import PerceptronApp
 from .session import Session
 
 
@@ -16,10 +16,6 @@ def require_terminal() -> None:
 
 def launch(session: Session, theme: str = "dark", ascii_only: bool = False) -> int:
     """Run the app until it quits, and return its exit status."""
-    # Textual reads this on import. Its default of 60 holds every answer back by up to 17 ms.
-    os.environ.setdefault("TEXTUAL_FPS", "500")
-    from .app import PerceptronApp
-
     app, usual = PerceptronApp(session, theme, ascii_only), sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # so that a thread busy in Python gives way to keys
     try:

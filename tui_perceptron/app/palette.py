@@ -8,7 +8,7 @@ from textual.color import Color
 from textual.strip import Strip
 from textual.theme import Theme
 
-from ..render.lines import Span
+from ..render.lines import Span, fit
 
 THEMES = {
     "dark": Theme(
@@ -115,5 +115,6 @@ def _colours(name: str) -> tuple[dict[str, Color], dict[str, Color]]:
 
 
 @lru_cache(2048)
-def strip(line: tuple[Span, ...], theme: str, colour: bool) -> Strip:
-    return Strip([Segment(text, style(role, theme, colour)) for text, role in line if text])
+def strip(line: tuple[Span, ...], width: int, theme: str, colour: bool) -> Strip:
+    spans = fit(line, width)
+    return Strip([Segment(text, style(role, theme, colour)) for text, role in spans if text], width)

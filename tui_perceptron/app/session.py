@@ -17,7 +17,7 @@ from ..render.scene import Scene
 if TYPE_CHECKING:
     from ..teach.quiz import Quiz
 
-CHECKPOINT_MEMORY = 100 << 20
+CHECKPOINT_MEMORY = 80 << 20
 
 
 @dataclass(eq=False)
@@ -54,6 +54,18 @@ class Session:
         if problem.data.inputs == self.run.data.inputs:
             session.view_number, session.pair = self.view_number, self.pair
         return session
+
+    def warm_up(self) -> None:
+        """Do ahead what would hold up the first step."""
+        if vectorizer := self.problem.encoder.vectorizer:
+            vectorizer.spans("any words é")
+        self.run.engine.prepare()
+
+    @property
+    def is_small(self) -> bool:
+        """Whether a scene costs less than the thread that would make it."""
+        run, tests = self.run, len(self.run.data.test or ())
+        return run.engine.step_work * (len(run.data.train) + tests) < 20_000 and len(run) < 10_000
 
     @property
     def state(self) -> State:

@@ -1,5 +1,6 @@
 """The main screen: panels that all follow one cursor."""
 
+from copy import copy
 from functools import partial
 from importlib import import_module
 from time import monotonic
@@ -22,6 +23,7 @@ from .panels.keybar import Hint, KeyBar
 from .panels.panel import Panel
 from .panels.picture import PicturePanel
 from .panels.scores import ScoresPanel
+from .panels.session_panel import ForeseenPanel
 from .panels.steps import StepTable
 from .panels.timeline import Timeline
 from .session import Session
@@ -40,7 +42,9 @@ class Tracer(Screen[None]):
         self._table, self._scores = StepTable(self.navigator), ScoresPanel(self.navigator)
         self._panels: list[Panel] = []
         self._paint_due = self._making_scene = False
-        self._next_paint = 0.0
+        self._next_paint, self._painted = 0.0, 0
+        self._scene_ahead: Scene | None = None
+        self._scenes_are_quick = True
         self._judged: object = None
 
     @property
@@ -72,8 +76,7 @@ class Tracer(Screen[None]):
         self.navigator.session = session
         self.navigator.go(step)
         session.news = news
-        if not session.run.engine.ready:
-            in_background(self, session.run.engine.prepare, lambda _: None, self.say)
+        in_background(self, session.warm_up, lambda _: None, self.say)
 
     def say(self, news: str) -> None:
         self.session.news = news
@@ -97,6 +100,23 @@ class Tracer(Screen[None]):
         for panel in self._panels:
             panel.redraw()
         self._next_paint = began + max(FRAME, 1.5 * (monotonic() - began))
+        moved, self._painted = self.session.cursor - self._painted, self.session.cursor
+        if abs(moved) <= 1 and self.session.is_small:
+            self.set_timer(FRAME / 2, partial(self._foresee, moved or 1))
+
+    def _foresee(self, by: int) -> None:
+        """One step is mostly followed by another the same way, so draw that one while idle."""
+        session, step = self.session, self.session.cursor + by
+        if self._paint_due or not (0 <= step <= len(session.run) and session.is_small):
+            return
+        ahead = copy(session)
+        ahead.cursor = step
+        ahead.scene = self._scene_ahead = make_scene(
+            session.run, step, session.wanted_trail, session.scene
+        )
+        for panel in self._panels:
+            if isinstance(panel, ForeseenPanel):
+                panel.foresee(ahead)
 
     def _update_scene(self) -> None:
         session, last = self.session, self.session.scene
@@ -106,15 +126,20 @@ class Tracer(Screen[None]):
 
         def made(scene: Scene) -> None:
             session.scene, self._making_scene = scene, False
+            self._scenes_are_quick = monotonic() - began < SCENE_PATIENCE
             self.invalidate()
 
         def failed(message: str) -> None:
             session.news, self._making_scene = message, False
 
-        self._making_scene = True
-        in_background(
-            self, partial(make_scene, session.run, *wanted, last), made, failed, SCENE_PATIENCE
-        )
+        if session.is_small:
+            ahead = self._scene_ahead
+            ready = ahead and (ahead.run, ahead.step, ahead.trail_by) == (session.run, *wanted)
+            session.scene = ahead if ready else make_scene(session.run, *wanted, last)
+            return
+        self._making_scene, began = True, monotonic()
+        patience = SCENE_PATIENCE if self._scenes_are_quick else 0
+        in_background(self, partial(make_scene, session.run, *wanted, last), made, failed, patience)
 
     def _update_verdict(self) -> None:
         session = self.session
@@ -142,21 +167,23 @@ class Tracer(Screen[None]):
             keys += " / v k t o s" if session.run.data.is_text else " t o s v"
             keys += " e c x z l , . > k m g b f i w"
             labels = {"r": "go on"} if session.at_end else {}
+        idle = self._idle_keys()
         return [
-            (name, labels.get(name, key.label), key.action)
+            (name, labels.get(name, BY_FIRST_KEY[name].label), BY_FIRST_KEY[name].action)
             for name in dict.fromkeys([*keys.split(), "?", "q"])
-            if self._applies((key := BY_FIRST_KEY[name]).action)
+            if name not in idle
         ]
 
-    def _applies(self, action: str) -> bool:
+    def _idle_keys(self) -> set[str]:
+        """Those that would do nothing now."""
         session, data = self.session, self.session.run.data
-        return {
-            "run": not (session.at_end and session.run.converged),
-            "trail": not data.sparse,
-            "axis": not data.sparse and data.inputs > 2,
-            "columns": self._table.has_more_columns,
-            "dialog('sentence')": data.is_text,
-        }.get(action if action.startswith("dialog") else action.partition("(")[0], True)
+        useless = {
+            "r": session.at_end and session.run.converged,
+            "l": data.sparse,
+            ",.": data.sparse or data.inputs <= 2,
+            ">": not self._table.has_more_columns,
+        }
+        return {key for keys, is_idle in useless.items() if is_idle for key in keys}
 
     def action_step(self, by: int) -> None:
         self.navigator.step(by)
@@ -203,13 +230,13 @@ class Tracer(Screen[None]):
 
     def action_trail(self) -> None:
         session = self.session
-        if self._applies("trail"):
+        if "l" not in self._idle_keys():
             session.trail_by = {None: "updates", "updates": "epochs"}.get(session.trail_by)
             session.view_number = session.views.index("plane")
             self.invalidate()
 
     def action_axis(self, axis: int) -> None:
-        if self._applies("axis"):
+        if "," not in self._idle_keys():
             self.session.turn_axis(axis)
             self.invalidate()
 

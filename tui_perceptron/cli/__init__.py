@@ -1,5 +1,7 @@
 """The command line. Each command is a module here, imported only when it is called."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -57,6 +59,8 @@ def commands() -> None:
 
 
 def main(args: list[str] | None = None) -> None:
+    gc.set_threshold(100_000)  # at the default, collecting takes a tenth of the start-up
+    atexit.register(gc.freeze)  # and the last collection holds up the exit
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not stop a run
     try:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from .engine import State
 
 MOST_CHECKPOINTS = 1 << 15
-RECENT = 3
+RECENT = 2
 
 
 class Checkpoints:
@@ -15,7 +15,7 @@ class Checkpoints:
         size = start.weights.nbytes + start.lag.nbytes
         self._room = min(MOST_CHECKPOINTS, max(2, memory // size))
         self._states = [start]
-        self._recent: list[State] = []
+        self._recent = [start]
         self._least_gap = 0
 
     def offer(self, state: State, gap: int) -> None:
@@ -27,9 +27,13 @@ class Checkpoints:
             self._least_gap = state.step // len(self._states)
         self._states.append(state.copy())
 
-    def remember(self, state: State) -> None:
-        """Keep a state for a short while: the next seek is usually near the last."""
-        self._recent = [*(s for s in self._recent if s is not state), state][-RECENT:]
+    def remember(self, state: State, anchor: bool = False) -> None:
+        """Keep a state for a short while: the next seek is usually near the last.
+
+        An anchor stays until the next one, however many steps are taken after it.
+        """
+        kept, *others = self._recent
+        self._recent = [state, *others] if anchor else [kept, *others[1 - RECENT :], state]
 
     def before_step(self, step: int) -> State:
         states = self._states

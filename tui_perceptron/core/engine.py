@@ -101,6 +101,10 @@ class Engine:
     def start(self) -> State:
         return State(self.arithmetic.start, self._lag(self._settings.variant == "averaged"))
 
+    def scratch(self, state: State) -> State:
+        """A copy to replay on, for those who want no average."""
+        return replace(state, weights=state.weights.copy("K"), lag=self._lag(averaged=False))
+
     def log(self, steps: int = 0, weights: bool = True, epochs: int = 0) -> Log:
         """A log with room for steps, with all weights or only the bias, or for epochs."""
         shape, dtype = self.arithmetic.start.shape, self.arithmetic.start.dtype
@@ -152,10 +156,10 @@ class Engine:
         return int(wrong)
 
     def _lag(self, averaged: bool) -> Array:
+        """Unused, it is a stand-in with the same layout, so that one compiled build serves both."""
         start = self.arithmetic.start
-        if averaged:
-            return np.zeros(start.shape, order="C" if start.flags.c_contiguous else "F")
-        return np.zeros((0, 0))
+        shape = start.shape if averaged else (2, 2)
+        return np.zeros(shape, order="C" if start.flags.c_contiguous else "F")
 
     def _plain_order(self) -> Array:
         listed = self._settings.order

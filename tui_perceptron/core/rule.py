@@ -172,7 +172,7 @@ def take_steps(
 ) -> tuple[int, int, int, int]:
     """Apply the rule to row after row, changing `w`, and return the new progress.
 
-    `lag`, unless empty, adds up each update times the steps that went without it. The mean of the
+    `lag`, if it has the shape of `w`, adds up each update times the steps that went without it. The mean of the
     weights over all steps is then `w - lag / steps`.
     """
     step, updates, epoch_updates, fewest_wrong = progress
@@ -203,7 +203,7 @@ def take_steps(
                     if moves[k]:
                         amount = int(moves[k]) * rule.step
                         add(w, k, amount, x, cols, rule)
-                        if len(lag):
+                        if lag.shape == w.shape:
                             add(lag, k, float(step) * amount, x, cols, rule)
             if len(log.sums):
                 write_step(log, step - first_step, w, sums, moves, rule)

@@ -99,9 +99,11 @@ class Run:
 
     def is_quick(self, step: int) -> bool:
         """Whether this step can be reached within a frame, with no wait for the compiler."""
-        new = min(step, self.limit) - self._steps
+        new = (step := min(step, self.limit)) - self._steps
         work, frame = new * self.step_work, self.engine.slice_steps * self.engine.step_work
-        return new <= 0 or (self.engine.ready and work <= frame and not self._advancing.locked())
+        if new <= 0:
+            return step - self._checkpoints.before_step(step).step <= 4 * self.engine.slice_steps
+        return self.engine.ready and work <= frame and not self._advancing.locked()
 
     def _take_slice(self, last: int) -> None:
         if self._head_is_shared:
@@ -137,13 +139,15 @@ class Run:
         if not 0 <= step <= self._steps:
             raise IndexError(f"step {step} is outside the {self._steps} steps of this run")
         state = self._checkpoints.before_step(step)
+        if state.step == step:
+            return state
         # Stop once shortly before, so that stepping back need not start from the checkpoint again.
-        for stop in (step - step % max(1, self.engine.slice_steps // 4), step):
+        for stop in (step - max(1, self.engine.slice_steps // 8), step):
             if state.step < stop:
                 state = state.copy()
                 while state.step < stop:
                     self.engine.play(state, min(stop, state.step + self.engine.slice_steps))
-            self._checkpoints.remember(state)
+                self._checkpoints.remember(state, anchor=stop < step)
         return state
 
     def step_of_update(self, number: int) -> int:
@@ -180,7 +184,9 @@ class Run:
 
     def trace(self, start: int, stop: int, weights: bool = True) -> Trace:
         """The steps after `start`, up to and including `stop`, with all weights or the bias."""
-        return self._replay(self.state_at(start).copy(), min(stop, self._steps), weights)
+        return self._replay(
+            self.engine.scratch(self.state_at(start)), min(stop, self._steps), weights
+        )
 
     def traces(
         self, start: int = 0, stop: int | None = None, weights: bool = True
@@ -189,7 +195,7 @@ class Run:
         self.advance(start)
         if start > self._steps:
             return
-        state = self.state_at(start).copy()
+        state = self.engine.scratch(self.state_at(start))
         block = max(1, BLOCK_CELLS // (8 + (state.weights.size if weights else len(state.weights))))
         while state.step < (last := min(self.limit, self.limit if stop is None else stop)):
             last = min(last, state.step + block)
@@ -208,7 +214,7 @@ class Run:
 
     def epoch_weights(self, first: int, last: int) -> Array:
         """The raw weights after each epoch from `first` to `last`. Epoch 0 is the start."""
-        state = self.state_at(first * self.epoch_length).copy()
+        state = self.engine.scratch(self.state_at(first * self.epoch_length))
         log = self.engine.log(epochs=last - first + 1)
         log.epoch_weights[0] = state.weights
         self.engine.play(state, last * self.epoch_length, log)

@@ -50,8 +50,10 @@ class Profile:
     @cached_property
     def values(self) -> Array:
         """The distinct numbers. A long column that starts with many is not searched further."""
-        start = np.unique(self.column.numbers[:20_000])
-        values = start if len(start) > 10_000 else np.unique(self.column.numbers)
+        # Asking for the counts spares start-up the import of numpy.ma.
+        start, _ = np.unique(self.column.numbers[:20_000], return_counts=True)
+        whole = len(start) > 10_000 or len(self.column) <= 20_000
+        values = start if whole else np.unique(self.column.numbers)
         return np.asarray(values[~np.isnan(values)])
 
     @cached_property

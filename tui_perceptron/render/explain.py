@@ -113,7 +113,8 @@ class Step:
         right = self.prediction == self.target
         other = highest(self.sums, self.target) if right else self.target
         tied = np.count_nonzero(self.sums == self.sums[self.prediction]) > 1
-        said = f"{'First of the tied' if tied else 'Largest'}, so it says {self._name(self.prediction)}."
+        why = "First of the tied" if tied else "Largest"
+        said = f"{why}, so it says {self._name(self.prediction)}."
         truth = "Right, ahead of" if right else "It is"
         return f"{said} {truth} {self._name(other)} ({self._total(self.sums[other])})."
 

@@ -9,7 +9,7 @@ from .columns import Column, shows_weights
 BLOCK, KEPT_BLOCKS = 32, 12
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     trace: Trace
     _cells: dict[str, list[str]] = field(default_factory=dict)

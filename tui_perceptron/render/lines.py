@@ -6,7 +6,7 @@ A span's role is a few words such as "bold class0 on-region1". The app's palette
 import re
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 
 from .cells import clip
 
@@ -15,7 +15,7 @@ Line = list[Span]
 
 
 def length(line: Iterable[Span]) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    return sum([cached_cell_len(text) for text, _ in line])
 
 
 def fit(line: Sequence[Span], width: int, role: str = "") -> Line:

@@ -14,6 +14,8 @@ DIRECTIONS = (
     *("right", "upper right", "top", "upper left"),
     *("left", "lower left", "bottom", "lower right"),
 )
+_PLACES_ALONG = np.array([0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5])  # for the arrow, best first
+_SHARES = np.linspace(0, 1, 6)
 CROWD = 4  # points in one cell, from which the picture shows density
 
 
@@ -23,7 +25,7 @@ def octant(right: float, up: float) -> int:
 
 def draw_regions(canvas: Canvas, classes: Array, slots: Sequence[int], colour: bool) -> None:
     """Tint each cell by its class. Without colour, the first class's region is dotted."""
-    for index in np.unique(classes[classes >= 0]).tolist():
+    for index in np.flatnonzero(np.bincount(classes + 1)[1:]).tolist():
         cells = np.flatnonzero(classes == index)
         if colour:
             canvas.shade(cells, f"on-region{slots[index]}")
@@ -56,7 +58,7 @@ def draw_points(
         if totals.sum() <= size:
             commonest = np.where(counts[used, commonest] < totals, kinds, commonest)
     looks = (commonest * 3 + weight) * 2 + marked
-    for look in np.unique(looks).tolist():
+    for look in set(looks.tolist()):
         index, thickness, is_wrong = look // 6, look // 2 % 3, look % 2
         mixed = index == kinds
         char = "*" if mixed else glyph(slots[index], kinds) if thickness else "·"
@@ -94,13 +96,12 @@ def draw_normal(
     seen = weights / spans * [canvas.width, 2 * canvas.height]  # a cell is twice as high as wide
     shaft = weights * max(4.0, min(canvas.width, 2 * canvas.height) / 5) / np.hypot(*seen)
     along = np.array([-normal[1], normal[0]])
-    tails = [middle + (foot + along * t) * spans for t in (0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5)]
-
-    def clashes(tail: Array) -> int:
-        cells = canvas.cells(*(tail + np.linspace(0, 1, 6)[:, None] * shaft).T)
-        return int(99 * (cells[0] < 0) + 9 * (cells < 0).any() + np.isin(cells, taken).any())
-
-    tail = min(tails, key=clashes)
+    tails = middle + (foot + along * _PLACES_ALONG[:, None]) * spans
+    cells = canvas.cells(*(tails + _SHARES[:, None, None] * shaft).T)  # a line per tail
+    busy = np.zeros(canvas.width * canvas.height, bool)
+    busy[taken] = True
+    clashes = 4 * (cells[:, 0] < 0) + 2 * (cells < 0).any(axis=1) + busy[cells].any(axis=1)
+    tail = tails[clashes.argmin()]
     if canvas.cells(*tail) >= 0:
         xs, ys = np.array([tail, tail + shaft]).T
         canvas.path(xs, ys, "accent")

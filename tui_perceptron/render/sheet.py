@@ -116,7 +116,7 @@ class Sheet:
             return Slot(column, title, whole, 0, 2 * (column.key == "target"), "outcome")
         whole, fraction = self._sizes.get(column.key, (1, 0))
         seen = self._measured.get(column.key, ())
-        for block in (b for b in blocks if not any(b is other for other in seen)):
+        for block in (b for b in blocks if b not in seen):
             for cell in set(block.cells(column)):
                 before = len(cell.partition(".")[0]) if column.numeric else cell_len(safe(cell))
                 whole = max(whole, before)

@@ -2,14 +2,14 @@ from ...render.cells import count, safe
 from ...render.digits import weights_in_words
 from ...render.explain import ROOMY, Explanation, Step
 from ...render.lines import Line, framed, inset, wrap
-from .session_panel import SessionPanel
+from ..session import Session
+from .session_panel import ForeseenPanel
 
 
-class ArithmeticPanel(SessionPanel):
+class ArithmeticPanel(ForeseenPanel):
     """This step's sum, decision and update, with the real numbers."""
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        session = self.session
+    def lines_for(self, session: Session, width: int, height: int) -> list[Line]:
         if not session.cursor:
             return framed("Before step 1", inset(self._start(width - 4)), width, height)
         step = Step(session.run, session.cursor)

@@ -18,8 +18,9 @@ class KeyBar(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         hints = list(self._hints())
-        while len(hints) > 2 and sum(len(key + label) + 3 for key, label, _ in hints) > width + 1:
-            del hints[-3]
+        needed = sum(len(key + label) + 3 for key, label, _ in hints)
+        while len(hints) > 2 and needed > width + 1:
+            needed -= len("".join(hints.pop(-3)[:2])) + 3
         line, self._actions = [], []
         for key, label, action in hints:
             line += [(f" {key}", "key on-bar"), (f" {label} ", "heading on-bar")]

@@ -1,13 +1,14 @@
 """The base of every panel: it shows lines of spans, and redraws only those that change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from textual import events
+from textual.color import TRANSPARENT
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...render.lines import Line, Span, fit
+from ...render.lines import Line, Span
 from ..palette import strip
 
 
@@ -39,8 +40,19 @@ class Panel(Widget):
         self.redraw()
 
     def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else []
-        return strip(tuple(fit(line, self.size.width)), self.app.theme, self.colour)
+        return self.render_lines(Region(0, y, self.size.width, 1))[0]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Panels have no CSS borders or padding, so Textual's pass over each line is skipped."""
+        lines = (self._lines[y] if y < len(self._lines) else [] for y in crop.line_range)
+        return [line.crop(*crop.column_span) for line in self.strips_of(lines)]
+
+    def strips_of(self, lines: Iterable[Line]) -> list[Strip]:
+        look = self.size.width, self.app.theme, self.colour
+        strips = [strip(tuple(line), *look) for line in lines]
+        for line_filter in self.get_line_filters():
+            strips = [line.apply_filter(line_filter, TRANSPARENT) for line in strips]
+        return strips
 
 
 class Drawing(Panel):

@@ -3,25 +3,25 @@ from ...render.lines import Line, framed
 from ...render.scatter import Picture, sample, scatter, sums_picture
 from ...render.scene import Scene
 from ...render.weight_path import weight_path
-from .session_panel import SessionPanel, after
+from ..session import Session
+from .session_panel import ForeseenPanel, after
 
 
-class PicturePanel(SessionPanel):
+class PicturePanel(ForeseenPanel):
     """The scatter, or whichever view has been chosen in its place."""
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        session, scene = self.session, self.session.scene
+    def lines_for(self, session: Session, width: int, height: int) -> list[Line]:
+        scene = session.scene
         stale = not scene or (session.view == "weights" and not scene.trail)
         if not scene or stale or width < 12 or height < 5:
             return framed("", [], width, height)
-        picture = self._picture(scene, width - 2, height - 2)
+        picture = self._picture(session, scene, width - 2, height - 2)
         body, more = self.window(picture.lines, height - 2)
         trail = f", by {scene.trail_by[:-1]}" if scene.trail_by and session.view == "plane" else ""
         when = "" if session.view == "document" else f" {after(scene.step)}{trail}"
         return framed(picture.title + when, body, width, height, more or picture.caption)
 
-    def _picture(self, scene: Scene, width: int, height: int) -> Picture:
-        session = self.session
+    def _picture(self, session: Session, scene: Scene, width: int, height: int) -> Picture:
         match session.view:
             case "plane":
                 return scatter(session.plane, scene, width, height, self.colour)

@@ -24,6 +24,7 @@ class StepTable(SessionPanel):
         self._steps_shown: list[int] = []
         self._followed: object = None
         self._first_column = 0
+        self._laid_out: tuple[object, Layout] = None, Layout((), 1, "")
 
     @property
     def has_more_columns(self) -> bool:
@@ -47,8 +48,10 @@ class StepTable(SessionPanel):
         self.top = max(0, min(self.top, total - self.page))
         indices = range(self.top, min(total, self.top + self.page))
         rows = [self._ledger.row(index) for index in indices]
-        blocks = list({id(block): block for block, _ in rows}.values())
-        layout = self._sheet.layout(blocks, width - 2, self._first_column)
+        blocks = list(dict.fromkeys(block for block, _ in rows))
+        if self._laid_out[0] != (case := (blocks, width, self._first_column)):
+            self._laid_out = case, self._sheet.layout(blocks, width - 2, self._first_column)
+        layout = self._laid_out[1]
         if layout != self._layout_shown or len(self._drawn) > 4 * self.page:
             self._layout_shown, self._drawn = layout, {}
         self._steps_shown = [int(block.trace.steps[at]) for block, at in rows]

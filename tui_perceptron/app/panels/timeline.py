@@ -4,18 +4,15 @@ from textual import events
 from ...render.cells import count
 from ...render.chart import Chart, chart
 from ...render.lines import Line, framed, length
-from .session_panel import SessionPanel
+from ..session import Session
+from .session_panel import ForeseenPanel
 
 
-class Timeline(SessionPanel):
+class Timeline(ForeseenPanel):
     """Updates per epoch. A click goes to that epoch's end."""
 
-    _chart: Chart | None = None
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        session, run = self.session, self.session.run
-        epochs, updates = run.epoch_of(session.horizon), session.horizon_updates
-        self._chart = chart(run, epochs, updates, session.epoch, width - 2, max(1, height - 2))
+    def lines_for(self, session: Session, width: int, height: int) -> list[Line]:
+        bars = _chart(session, width, height).lines
         made, title = (
             session.state.epoch_updates,
             [("─", "frame"), (" Updates per epoch ", "title")],
@@ -25,20 +22,29 @@ class Timeline(SessionPanel):
             for amount in (count(made, "update"), f"{made:,}")
         )
         between = [(" · ", "frame")]
-        for caption in (full + between + self._wrong(True), brief + between + self._wrong(False)):
+        for caption in (
+            full + between + _wrong(session, True),
+            brief + between + _wrong(session, False),
+        ):
             if length(caption) + 3 <= width - 2:
-                return framed(title, self._chart.lines, width, height, caption)
+                return framed(title, bars, width, height, caption)
         title[1:] = [(" ", ""), *full, (" ", "")]
-        return framed(title, self._chart.lines, width, height, self._wrong(True))
-
-    def _wrong(self, out_of: bool) -> Line:
-        if not (scene := self.session.scene):
-            return []
-        wrong, rows = np.count_nonzero(scene.wrong), len(scene.wrong)
-        when = "now" if scene.updates == self.session.state.updates else f"at step {scene.step:,}"
-        share = f"{wrong:,} of {rows:,} rows" if out_of else count(wrong, "row")
-        return [(share, "bad bold" if wrong else "good bold"), (f" wrong {when}", "")]
+        return framed(title, bars, width, height, _wrong(session, True))
 
     def on_click(self, event: events.Click) -> None:
-        if self._chart and (epoch := self._chart.epoch_at(event.x - 1)):
+        if epoch := _chart(self.session, *self.size).epoch_at(event.x - 1):
             self.navigator.go(min(epoch * self.session.run.epoch_length, self.session.horizon))
+
+
+def _chart(session: Session, width: int, height: int) -> Chart:
+    epochs, updates = session.run.epoch_of(session.horizon), session.horizon_updates
+    return chart(session.run, epochs, updates, session.epoch, width - 2, max(1, height - 2))
+
+
+def _wrong(session: Session, out_of: bool) -> Line:
+    if not (scene := session.scene):
+        return []
+    wrong, rows = np.count_nonzero(scene.wrong), len(scene.wrong)
+    when = "now" if scene.updates == session.state.updates else f"at step {scene.step:,}"
+    share = f"{wrong:,} of {rows:,} rows" if out_of else count(wrong, "row")
+    return [(share, "bad bold" if wrong else "good bold"), (f" wrong {when}", "")]
