@@ -59,7 +59,7 @@ def epochs_for(x: object, y: np.ndarray, options: dict[str, object]) -> int:
 def race(name: str, x: object, y: np.ndarray, **own: object) -> float:
     options = THEIRS | own
     epochs = epochs_for(x, y, options)
-    theirs = Perceptron(tol=None, shuffle=False, max_iter=epochs)
+    theirs = Perceptron(tol=None, shuffle=False, max_iter=epochs, fit_intercept=not own)
     ours = best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options))
     ratio = best(lambda: theirs.fit(x, y)) / ours
     run = tui_perceptron.train(x, y, epochs=epochs, **options)
@@ -100,8 +100,9 @@ def main(folder: str = "") -> None:
         options = {"strip": "headers,footers,quotes", "tfidf": "plain"}
         data = load(str(Path(folder, "20news-bydate.tar.gz")), options).data
         x, y = data.train.x, data.train.y
-        ratios.append(race("text, 20 groups", x, y, bias=0.1))
-        ratios.append(race("text, 2 classes", x, y < 10, bias=0.1))
+        # No bias: on empty texts, its last bit would decide ties differently in the two programs.
+        ratios.append(race("text, 20 groups", x, y, bias=None))
+        ratios.append(race("text, 2 classes", x, y < 10, bias=None))
     print(f"geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
     conventions()
     streaming()

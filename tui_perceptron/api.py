@@ -7,6 +7,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from .core.engine import WORTH_COMPILING
 from .core.errors import InputError
 from .core.model import Model
 from .core.numbers import Array
@@ -38,9 +39,16 @@ class Trained(Sequence[Step]):
     With more than two classes, `sum`, `bias` and `weights` gain a first axis, in class order.
     """
 
+    _interpreted_work = 0  # many small runs are worth the compiler as much as one large one
+
     def __init__(self, problem: Problem, y: Any = None) -> None:
         self.problem, self._y = problem, y
-        self.run = Run(problem.data, problem.settings).advance()
+        self.run = Run(problem.data, problem.settings)
+        engine = self.run.engine
+        if Trained._interpreted_work > WORTH_COMPILING and engine.can_compile:
+            engine.compile()
+        self.run.advance()
+        Trained._interpreted_work += 0 if engine.compiled else len(self.run) * engine.step_work
         self.updates, self.epochs, self.stop = self.run.updates, self.run.epochs, self.run.stop
         self._fingerprint = self._fingerprint_now()
         self.arithmetic, self.notes = self.run.arithmetic.name, problem.notes

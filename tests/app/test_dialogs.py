@@ -29,7 +29,7 @@ async def test_settings_keep_the_place_and_explain_a_rate_that_changes_nothing()
         await fill(app, "0.5")
         text = await app.press("enter")
         assert "the rate only scales" in text
-        assert "(0, -0.25, -0.4)" in text
+        assert app.session.scene.model.lines.tolist() == [[0, -0.25, -0.4]]
         assert "tui-perceptron kittens --rate 0.5" in await app.press("w")
 
 

@@ -59,10 +59,11 @@ class Engine:
         # Both builds give the same digits, except for the last bit of a wide float sum. There the
         # build is chosen once, so that replays agree with the run.
         same_digits = self.arithmetic.exact or (not data.sparse and values.shape[1] < rule.WIDE)
-        self._may_switch = same_digits and start.dtype != object
+        self.can_compile = start.dtype != object
+        self._may_switch = same_digits and self.can_compile
         large = self.step_work * self.epoch_length * settings.epochs > WORTH_COMPILING
         self._must_compile = large and not same_digits
-        if self._kind in _compiled_kinds and (self._may_switch or self._must_compile):
+        if self._kind in _compiled_kinds:
             self.compile()
 
     @property

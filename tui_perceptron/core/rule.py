@@ -172,8 +172,8 @@ def take_steps(
 ) -> tuple[int, int, int, int]:
     """Apply the rule to row after row, changing `w`, and return the new progress.
 
-    `lag`, if it has the shape of `w`, adds up each update times the steps that went without it. The mean of the
-    weights over all steps is then `w - lag / steps`.
+    `lag`, if it has the shape of `w`, adds up each update times the steps that went without it.
+    The mean of the weights over all steps is then `w - lag / steps`.
     """
     step, updates, epoch_updates, fewest_wrong = progress
     order, at, epoch_length, last_step, last_update, until_clean = plan

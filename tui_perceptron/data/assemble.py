@@ -165,6 +165,8 @@ class Assembly:
         return Rows(self.finisher.finish(x), y)
 
     def _with_categories(self, train: Examples, rows: Array) -> Encoder:
+        if not train.columns:
+            return train.encoder
         inputs = list(train.encoder.inputs)
         for at, column in enumerate(train.columns):
             if inputs[at].categories:

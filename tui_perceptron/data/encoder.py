@@ -1,8 +1,8 @@
 """Turns columns, arrays or texts into feature rows, the same way for training and afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from .wording import listed, quoted, some
 if TYPE_CHECKING:
     from .tfidf import Vectorizer
 
+Item = TypeVar("Item")
+
 _ROWS_AT_ONCE = 4096
 
 
@@ -31,9 +33,32 @@ class Input:
     categories: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Numbered(Sequence[Item]):
+    """Items made from their place when asked for, since sparse rows can have a million columns."""
+
+    places: range
+    make: Callable[[int], Item]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, at: Any) -> Any:
+        picked = self.places[at]
+        return tuple(map(self.make, picked)) if isinstance(at, slice) else self.make(picked)
+
+
+def unnamed(at: int) -> str:
+    return f"x{at + 1}"
+
+
+def unnamed_input(at: int) -> Input:
+    return Input(unnamed(at), at)
+
+
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    inputs: tuple[Input, ...]
+    inputs: Sequence[Input]
     named: bool = False  # whether the names came from a header
     width: int = 0  # of the training table, where there was one
     label: Input | None = None
@@ -49,8 +74,10 @@ class Encoder:
         return tuple(one.name for one in self.inputs)
 
     @property
-    def plain_names(self) -> tuple[str, ...]:
+    def plain_names(self) -> Sequence[str]:
         """Of the features before squares and products."""
+        if isinstance(self.inputs, Numbered):
+            return Numbered(self.inputs.places, unnamed)
         return tuple(
             name
             for one in self.inputs
@@ -75,7 +102,8 @@ class Encoder:
                 [next(mail) if "\n" in t.strip() else t for t in texts]
             )
         x = as_matrix(rows)
-        if x is None or hasattr(rows, "columns") or any(one.categories for one in self.inputs):
+        coded = not isinstance(self.inputs, Numbered) and any(one.categories for one in self.inputs)
+        if x is None or hasattr(rows, "columns") or coded:
             table = as_table(rows)
             columns = self.columns_in(table)
             if (gaps := self.missing(columns)).any():

@@ -10,7 +10,16 @@ from ..core.dataset import Matrix
 from ..core.errors import InputError
 from ..core.numbers import Array
 from .column import MISSING, Column, column_of
-from .encoder import Encoder, Input, as_matrix, as_table, as_texts, names_in
+from .encoder import (
+    Encoder,
+    Input,
+    Numbered,
+    as_matrix,
+    as_table,
+    as_texts,
+    names_in,
+    unnamed_input,
+)
 from .labels import Labels, labels_from, labels_of
 from .layout import Table
 from .options import DataOptions
@@ -91,15 +100,17 @@ def from_values(rows: Any, y: Any, options: DataOptions) -> Examples:
         cells = [(*labels.names, "")[code] for code in labels.codes.tolist()]
         table = replace(table, columns=(*table.columns, column_of("(y)", cells)))
         return from_table(table, replace(options, label="(y)"))
-    given = names_in(rows)
-    names = given or [f"x{at + 1}" for at in range(x.shape[1])]
-    used: Sequence[int] = range(len(names))
+    given, width = names_in(rows), x.shape[1]
+    inputs: Sequence[Input] = Numbered(range(width), unnamed_input)
+    if given:
+        inputs = tuple(Input(name, at) for at, name in enumerate(given))
     if options.features:
-        header = Table(tuple(map(Column, names)), bool(given), np.arange(0))
+        header = Table(tuple(Column(one.name) for one in inputs), bool(given), np.arange(0))
         used = find_columns(header, options.features)
         x = np.ascontiguousarray(x[:, used]) if isinstance(x, np.ndarray) else x[:, used]
         x = x if isinstance(x, np.ndarray) else x.sorted_indices()
-    encoder = Encoder(tuple(Input(names[at], at) for at in used), bool(given), len(names))
+        inputs = tuple(inputs[at] for at in used)
+    encoder = Encoder(inputs, bool(given), width)
     return Examples(_labels_for(x.shape[0], y), encoder, x=x)
 
 

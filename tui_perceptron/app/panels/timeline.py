@@ -44,7 +44,7 @@ def _chart(session: Session, width: int, height: int) -> Chart:
 def _wrong(session: Session, out_of: bool) -> Line:
     if not (scene := session.scene):
         return []
-    wrong, rows = np.count_nonzero(scene.wrong), len(scene.wrong)
+    wrong, rows = int(np.count_nonzero(scene.wrong)), len(scene.wrong)
     when = "now" if scene.updates == session.state.updates else f"at step {scene.step:,}"
     share = f"{wrong:,} of {rows:,} rows" if out_of else count(wrong, "row")
     return [(share, "bad bold" if wrong else "good bold"), (f" wrong {when}", "")]
