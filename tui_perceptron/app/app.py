@@ -24,7 +24,7 @@ class PerceptronApp(App[None]):
     def __init__(self, session: Session, theme: str = "dark", ascii_only: bool = False) -> None:
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-narrow"), (170, "-wide")]
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-medium"), (48, "-tall")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (29, "-medium"), (48, "-tall")]
         self.tracer = Tracer(session)
         self._ascii = [AsciiFilter()] if ascii_only else []
         for ours in THEMES.values():

@@ -203,9 +203,9 @@ def _draw_rows(
 def _key(data: Dataset) -> Line:
     sampled = f"  density of {MOST_POINTS:,} rows" if len(data.train) > MOST_POINTS else ""
     return [
-        ("wrong", "wrong"),
-        ("  [", "accent"),
-        ("this row", "muted"),
-        ("]", "accent"),
+        ("●", "wrong"),
+        (" wrong  ", "muted"),
+        ("[ ]", "accent"),
+        (" this row", "muted"),
         (sampled, "muted"),
     ]

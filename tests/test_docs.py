@@ -1,0 +1,62 @@
+"""The manual's commands and code are run, and the output that it shows is the real one."""
+
+import re
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from tui_perceptron.app.keys import KEYS
+from tui_perceptron.cli import app
+from tui_perceptron.data.options import ALL_OPTIONS
+
+ROOT = Path(__file__).parent.parent
+PAGES = {
+    path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
+COMMAND = re.compile(r"^(?: {4}|\$ )?tui-perceptron\b(.*)", re.MULTILINE)
+NOT_RUN = re.compile("DATA|newsgroups|20news")  # patterns, and what needs a download
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def files():
+    for name, text in zip(["mine.csv", "pets.csv"], blocks("tour.md", "csv"), strict=True):
+        Path(name).write_text(text)
+    reviews = [(f"{word} film number {n}", word) for word in ("good", "bad") for n in range(8)]
+    Path("reviews.csv").write_text("review,label\n" + "\n".join(map(",".join, reviews)))
+    with ZipFile("mail.zip", "w") as archive:
+        for number, (text, label) in enumerate(reviews):
+            archive.writestr(f"{label}/{number}", f"Subject: film\n\n{text}")
+
+
+@pytest.mark.parametrize("page", sorted(name for name in PAGES if COMMAND.search(PAGES[name])))
+def test_commands_run(page, call, files, monkeypatch):
+    monkeypatch.setattr(app, "require_terminal", lambda: None)
+    monkeypatch.setattr(app, "_read_keys_from_the_terminal", lambda: None)
+    monkeypatch.setattr(app, "launch", lambda *_: 0)
+    for line in COMMAND.findall(PAGES[page]):
+        if not NOT_RUN.search(line):
+            status, _, errors = call(line.replace("--repeat 50", "--repeat 3"))
+            assert status == line.startswith(" check"), (line, errors)
+
+
+@pytest.mark.parametrize("page", ["compare.md", "verdicts.md"])
+def test_shown_output_is_real(page, call):
+    (session,) = blocks(page, "console")
+    command, *shown = session.splitlines()
+    output = " ".join(call(COMMAND.match(command)[1])[1].split())
+    assert [line for line in shown if " ".join(line.strip(".").split()) not in output] == []
+
+
+def test_python_and_json_examples(call):
+    exec(blocks("commands.md", "python")[0], {})
+    assert call("trace kittens --steps 4 --format jsonl")[1] == blocks("commands.md", "json")[0]
+
+
+def test_every_key_and_option_is_documented():
+    assert [key.help for key in KEYS if key.help not in PAGES["keys.md"]] == []
+    assert [name for name in ALL_OPTIONS if f"--{name}" not in "".join(PAGES.values())] == []
