@@ -35,8 +35,6 @@ def files():
 
 @pytest.mark.parametrize("page", sorted(name for name in PAGES if COMMAND.search(PAGES[name])))
 def test_commands_run(page, call, files, monkeypatch):
-    monkeypatch.setattr(app, "require_terminal", lambda: None)
-    monkeypatch.setattr(app, "_read_keys_from_the_terminal", lambda: None)
     monkeypatch.setattr(app, "launch", lambda *_: 0)
     for line in COMMAND.findall(PAGES[page]):
         if not NOT_RUN.search(line):
@@ -58,5 +56,6 @@ def test_python_and_json_examples(call):
 
 
 def test_every_key_and_option_is_documented():
+    manual = "".join(PAGES.values())
     assert [key.help for key in KEYS if key.help not in PAGES["keys.md"]] == []
-    assert [name for name in ALL_OPTIONS if f"--{name}" not in "".join(PAGES.values())] == []
+    assert [name for name in ALL_OPTIONS if not re.search(rf"--{name}\b", manual)] == []

@@ -152,8 +152,7 @@ def train(X: Any, y: Any = None, **options: object) -> Trained:
 
 def show(run: Trained, theme: str = "dark", ascii: bool = False) -> None:
     """Open a run in the app, at its start."""
-    from .app.launch import launch, require_terminal
+    from .app.launch import launch
     from .app.session import Session
 
-    require_terminal()
     launch(Session.of(run.problem), theme, ascii)

@@ -86,7 +86,7 @@ async def test_points_are_edited_by_keyboard_saved_and_reopened():
         before = rows(app.session)
         await app.press("e tab space")
         point = app.app.screen.query_one(Board).crosshair
-        assert "never converge" in app.text or "Stopped" in app.text
+        assert "Stopped at the limit of 10 epochs" in app.text
         await app.press("l enter shift+left enter x u u escape")
         assert rows(app.session) == [*before, (*point, "kitten")]
         await app.press("q")
@@ -164,3 +164,48 @@ async def test_against_opens_on_the_first_difference(last, step):
     async with opened(session) as app:
         assert app.session.cursor == step
         assert ("▶!" in app.text, "The table is right" in app.text) == (bool(step), not step)
+
+
+@sync
+async def test_the_preview_takes_the_label_column_that_it_names():
+    Path("frame.csv").write_text("0,1,2,size\n" + "0.5,a,x,1.5\n1.5,b,x,2.5\n2.5,a,y,0.5\n" * 9)
+    async with opened() as app:
+        await app.press("o")
+        await app.type("frame.csv")
+        assert "[1]" in await app.press("enter right")
+        await app.press("enter")
+        assert app.session.run.data.classes == ("a", "b")
+
+
+@sync
+async def test_a_preset_keeps_what_it_does_not_set():
+    async with opened(order="4,3,2,1") as app:
+        await app.press("s down")
+        await fill(app, "0.5")
+        await app.press("up left left enter")  # past sklearn, which shuffles, to lihang
+        settings = app.session.run.settings
+        assert (settings.tie, settings.rate, settings.order) == ("mistake", 0.5, (4, 3, 2, 1))
+
+
+@sync
+async def test_epochs_added_by_running_on_are_saved():
+    async with opened(epochs=2) as app:
+        assert "tui-perceptron kittens --epochs 8" in await app.press("r r r w")
+
+
+@sync
+async def test_edits_keep_the_test_rows_and_outgrow_a_listed_order():
+    async with opened("blobs", order="200,1") as app:
+        await app.press("e t ctrl+s space escape")
+        data = app.session.run.data
+        assert (len(data.train), len(data.test), app.session.run.settings.order) == (
+            201,
+            200,
+            "fixed",
+        )
+
+
+@sync
+async def test_the_verdict_gives_no_later_step_away():
+    async with opened() as app:
+        assert "1 step and 1 update so far" in await app.press("n i")

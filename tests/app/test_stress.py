@@ -49,15 +49,14 @@ async def test_random_use(name, monkeypatch):
                 await app.tap(chance.choice(DIALOG if app.dialog else TRACER))
             if not app.dialog and chance.random() < 0.2:
                 await app.press("escape")
-                assert_screen_agrees_with_a_fresh_run(app)
-                checks += 1
+                if app.app.size.width >= 80 and app.app.size.height >= 24:
+                    assert_screen_agrees_with_a_fresh_run(app)
+                    checks += 1
     assert checks
 
 
 def assert_screen_agrees_with_a_fresh_run(app):
     session, text = app.session, app.text
-    if app.app.size.width < 80 or app.app.size.height < 24:
-        return
     run, step = Run(session.run.data, session.run.settings), session.cursor
     state = run.advance(step).state_at(step)
     assert f"epoch {run.epoch_of(step)} · step {step} · {state.updates:,} update" in text

@@ -29,7 +29,7 @@ def naive_hits(run, point):
         if {
             "row": row + 1 == point.value,
             "update": row + 1 == point.value and any(oracle.gains(weights[step - 1], row)),
-            "tie": run.settings.threshold in sums if two_sided else sums.count(max(sums)) > 1,
+            "tie": (two_sided and run.settings.threshold in sums) or sums.count(max(sums)) > 1,
             "epoch": step == point.value * length,
             "accuracy": step % length == 0 and good(step) and not good(step - length),
         }[point.kind]:

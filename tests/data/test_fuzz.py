@@ -90,6 +90,7 @@ def test_workbooks(tmp_path):
     book.active.append([1, "p"])
     book.active.append([2, "q"])
     book.save(path := tmp_path / "t.xlsx")
+    assert opens_and_saves(str(path), {}, tmp_path)
     tried = attempts([path.read_bytes()], path)
     assert sum(opens_and_saves(source, {}, tmp_path) for source in tried) < ROUNDS
 

@@ -42,18 +42,14 @@ def in_background(
         except Exception as fault:
             outcome.put(partial(_raise, fault))
         with suppress(RuntimeError):  # the app has quit
-            loop.call_soon_threadsafe(hand_over)
-
-    def hand_over() -> None:
-        if job in running and not owner.call_later(answer, 0):  # it has closed
-            running.discard(job)
+            loop.call_soon_threadsafe(owner.call_later, answer, 0)
+        running.discard(job)
 
     def answer(wait: float) -> None:
         try:
             then = outcome.get(timeout=wait)
         except Empty:
             return
-        running.discard(job)
         then()
 
     running.add(job)

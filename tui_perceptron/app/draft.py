@@ -31,7 +31,11 @@ class Draft:
         return np.array(self.points, float).reshape(-1, self.base.data.inputs)
 
     def problem(self) -> Problem:
-        return self.base.with_rows(self.x, self.labels)
+        shape, base = (len(self.points), len(self.base.data.features)), self.base
+        fitted = base.with_options(
+            {**base.options, **_unfitting(base, shape, len(set(self.labels)))}
+        )
+        return fitted.with_rows(self.x, self.labels)
 
     def added(self, point: Point, label: str) -> "Draft":
         return replace(self, points=(*self.points, point), labels=(*self.labels, label))
@@ -67,21 +71,38 @@ class Draft:
 
 
 def typed_problem(text: str, like: Problem) -> Problem:
-    """A typed table, under the settings of another problem as far as they fit it."""
-    old = like.data
-    options = {} if old.is_text else changes(like.settings, resolve())
-    problem = from_table_text("typed table", text, {"degree": 2} if old.degree == 2 else {})
-    new = problem.data
-    if (len(new.features), len(new.classes)) != (len(old.features), len(old.classes)):
-        options.pop("init", None)
-    if len(new.train) != len(old.train) and not isinstance(like.settings.order, str):
-        del options["order"]
-    if new.binary and new.classes == old.classes and new.positive != old.positive:
-        options["positive"] = old.classes[old.positive]
-    return problem.with_options({**problem.options, **options})
+    """A typed table, under the settings of another problem as far as they fit it.
+
+    With the same features, it is an edit of that problem, and keeps its test rows.
+    """
+    old, typed = like.data, from_table_text("typed table", text, {})
+    new = typed.data
+    if not (old.sparse or new.sparse) and list(new.features) == list(old.features[: old.inputs]):
+        edited = replace(Draft.of(typed), base=like).problem()
+        return replace(edited, notes=(*typed.notes, *edited.notes))
+    options = {} if old.is_text or new.is_text else changes(like.settings, resolve())
+    problem = typed.with_options(
+        {**options, **_unfitting(like, new.train.x.shape, len(new.classes))}
+    )
+    dropped = ["The test rows were left behind, since the features have changed."] * bool(old.test)
+    return replace(problem, notes=(*problem.notes, *dropped))
+
+
+def _unfitting(old: Problem, shape: tuple[int, ...], classes: int) -> dict[str, str]:
+    """Defaults in place of a listed start or order that other rows no longer fit."""
+    data, settings, options = old.data, old.settings, {}
+    if not isinstance(settings.init, str) and (shape[1], classes) != (
+        len(data.features),
+        len(data.classes),
+    ):
+        options["init"] = "zeros"
+    if not isinstance(settings.order, str) and shape[0] != len(data.train):
+        options["order"] = "fixed"
+    return options
 
 
 def blank_draft(like: Problem) -> Draft:
     """No points, on a plane of x1 and x2 with classes 0 and 1."""
-    base = typed_problem("x1,x2,label\n0,0,0\n1,1,1\n", like)
+    start = from_table_text("new problem", "x1,x2,label\n0,0,0\n1,1,1\n", {})
+    base = start.with_options(changes(like.settings, resolve()) | _unfitting(like, (0, 2), 2))
     return Draft(base, (), (), base.data.classes)

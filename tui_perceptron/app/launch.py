@@ -1,5 +1,6 @@
 """Starting the app in a terminal."""
 
+import os
 import sys
 
 from ..core.errors import InputError
@@ -7,15 +8,18 @@ from .app import PerceptronApp
 from .session import Session
 
 
-def require_terminal() -> None:
+def launch(session: Session, theme: str = "dark", ascii_only: bool = False) -> int:
+    """Run the app until it quits, and return its exit status."""
     if not sys.stdout.isatty():
         raise InputError(
             "The app needs a terminal. To print the steps, use `tui-perceptron trace`."
         )
-
-
-def launch(session: Session, theme: str = "dark", ascii_only: bool = False) -> int:
-    """Run the app until it quits, and return its exit status."""
+    if not sys.stdin.isatty():  # it was a pipe that brought the data
+        try:
+            os.dup2(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDWR), 0)
+        except OSError:
+            raise InputError("The app needs a keyboard. Use `tui-perceptron trace`.") from None
+    ascii_only |= not sys.stdout.encoding.lower().startswith("utf")
     app, usual = PerceptronApp(session, theme, ascii_only), sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # so that a thread busy in Python gives way to keys
     try:

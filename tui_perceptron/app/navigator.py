@@ -8,7 +8,6 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from ..core.seeking import GoOn, Halt, to_halt, to_step, to_update
-from ..core.settings import MOST_EPOCHS
 from .background import in_background
 from .session import Session
 
@@ -74,8 +73,7 @@ class Navigator:
         """At the epoch limit, this goes on for as many epochs again."""
         session, run = self.session, self.session.run
         if session.at_end and not run.converged:
-            run.allow(min(MOST_EPOCHS, run.settings.epochs + session.problem.settings.epochs))
-            session.verdict = None
+            session.double_the_epochs()
         self._travel(partial(to_halt, run, session.cursor, tuple(session.breakpoints)))
 
     def toggle_play(self) -> None:

@@ -8,6 +8,7 @@ from ..core.breakpoints import Breakpoint
 from ..core.engine import State
 from ..core.run import Run
 from ..core.seeking import Halt
+from ..core.settings import MOST_EPOCHS
 from ..core.trail import path_columns
 from ..core.verdict import Verdict
 from ..data.problem import Problem
@@ -119,6 +120,13 @@ class Session:
         if not self._plane or self._plane.pair != self.pair:
             self._plane = Plane(self.run.data, self.pair)
         return self._plane
+
+    def double_the_epochs(self) -> None:
+        """The problem changes too, so that what is saved gives this same run."""
+        epochs = min(MOST_EPOCHS, 2 * self.run.settings.epochs)
+        self.run.allow(epochs)
+        self.problem = self.problem.with_options({**self.problem.options, "epochs": epochs})
+        self.verdict = None
 
     def turn_axis(self, axis: int) -> None:
         """Put the next feature that is not on show on one axis of the slice."""

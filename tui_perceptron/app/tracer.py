@@ -131,6 +131,7 @@ class Tracer(Screen[None]):
 
         def failed(message: str) -> None:
             session.news, self._making_scene = message, False
+            self.query_one(Banner).redraw()
 
         if session.is_small:
             ahead = self._scene_ahead

@@ -62,7 +62,8 @@ def main(args: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # at the default, collecting takes a tenth of the start-up
     atexit.register(gc.freeze)  # and the last collection holds up the exit
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not stop a run
+        # Files and pipes get UTF-8 whatever the locale, and a narrow terminal must not stop a run.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         commands.main(args, prog_name="tui-perceptron")
     except InputError as error:

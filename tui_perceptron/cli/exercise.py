@@ -5,10 +5,11 @@ import click
 
 from ..core.errors import InputError
 from ..core.settings import RULE_OPTIONS, SETTINGS
+from ..data.files import write_all
 from ..render.cells import count as counted
 from ..render.cells import safe
 from ..teach.exercise import Request, exercises
-from ..teach.worksheet import files_of, write_all
+from ..teach.worksheet import files_of
 from .shared import Command, given, progress_line, with_options
 
 _OF_THE_RULE = [o for name, o in RULE_OPTIONS.items() if name not in ("epochs", "seed", "tfidf")]

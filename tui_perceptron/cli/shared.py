@@ -10,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from ..core.options import Option, as_text
-from ..core.run import Run
+from ..core.run import LITTLE_MEMORY, Run
 from ..data.builtins import NAMES
 from ..data.options import ALL_OPTIONS
 from ..data.problem import Problem, load
@@ -68,8 +68,8 @@ def open_problem(data: str, options: Mapping[str, object]) -> Problem:
 
 
 def finish(problem: Problem) -> Run:
-    """Run it to the end, with progress. Nothing will seek in it, so it keeps few checkpoints."""
-    run = Run(problem.data, problem.settings, memory=32 << 20)
+    """Run it to the end, with progress."""
+    run = Run(problem.data, problem.settings, LITTLE_MEMORY)
     with progress_line() as show:
 
         def go_on() -> bool:

@@ -4,7 +4,7 @@ import sys
 import click
 
 from ..core.errors import InputError
-from ..core.run import Run
+from ..core.run import LITTLE_MEMORY, Run
 from ..render.tables import FORMATS, step_table
 from .shared import open_problem, with_problem
 
@@ -28,7 +28,7 @@ def command(
         raise InputError("Give --steps or --epoch, not both.")
     start, stop = _stretch(steps) if steps else (0, None)
     problem = open_problem(data, options)
-    run = Run(problem.data, problem.settings, memory=32 << 20)
+    run = Run(problem.data, problem.settings, LITTLE_MEMORY)
     if epoch:
         start, stop = (epoch - 1) * run.epoch_length, epoch * run.epoch_length
     if len(run.advance(start + 1)) <= start:

@@ -49,9 +49,8 @@ def choose_arithmetic(data: Dataset, settings: Settings) -> Arithmetic:
     _check_range(values)
     if settings.arithmetic != "float" and (exact := _exact(data, settings, values)):
         return exact
-    rate = settings.rate * _factor(data, settings)
-    numbers = rate, settings.bias or 0, settings.threshold, settings.margin
-    rule = _rule(data, settings, *map(float, numbers))
+    numbers = settings.stride(data.binary), settings.bias or 0, settings.threshold, settings.margin
+    rule = make_rule(settings, data.positive, *map(float, numbers))
     return Arithmetic(values, rule, _start(data, settings, None, float), *[Unit(None)] * 3)
 
 
@@ -107,10 +106,10 @@ def _scale(data: Dataset, settings: Settings, integers: Array, places: int) -> A
         decimals_in(settings.margin) - places,
     )
     sum_places = places + weight_places
-    rule = _rule(
-        data,
+    rule = make_rule(
         settings,
-        scaled(settings.rate, weight_places - places) * _factor(data, settings),
+        data.positive,
+        scaled(settings.stride(data.binary), weight_places - places),
         scaled(settings.bias or Decimal(0), places),
         scaled(settings.threshold, sum_places),
         scaled(settings.margin, sum_places),
@@ -135,13 +134,13 @@ def _fits_int64(data: Dataset, arithmetic: Arithmetic) -> bool:
     return bool(isqrt(r_squared * w_squared) + slack < 2**62)
 
 
-def _factor(data: Dataset, settings: Settings) -> int:
-    return settings.factor if data.binary or settings.multiclass == "ovr" else 1
-
-
-def _rule(data: Dataset, settings: Settings, step: Any, bias: Any, edge: Any, margin: Any) -> Rule:
+def make_rule(settings: Settings, positive: int, *numbers: Any) -> Rule:
+    """`numbers` are the step, the bias input, the threshold and the margin, in any one kind."""
+    step, bias_input, threshold, margin = numbers
     tie = {"negative": -1, "mistake": 0, "positive": 1}[settings.tie]
-    return Rule(step, bias, edge, margin, tie, int(data.positive), settings.multiclass == "ovr")
+    return Rule(
+        step, bias_input, threshold, margin, tie, int(positive), settings.multiclass == "ovr"
+    )
 
 
 def _start(data: Dataset, settings: Settings, places: int | None, dtype: type) -> Array:

@@ -67,13 +67,10 @@ def first_hit(
 
 
 def _matches(point: Breakpoint, trace: Trace) -> Array:
-    if point.kind != "tie":
-        here = trace.rows == int(point.value) - 1
-        return np.asarray(here & trace.updated if point.kind == "update" else here)
-    rule, sums = trace.arithmetic.rule, trace.sums
-    if trace.data.binary or rule.one_vs_rest:
-        return np.asarray((sums == rule.threshold).any(axis=1))
-    return np.asarray((sums == sums.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+    if point.kind == "tie":
+        return trace.ties
+    here = trace.rows == int(point.value) - 1
+    return np.asarray(here & trace.updated if point.kind == "update" else here)
 
 
 def _reaches(run: Run, percent: float, start: int, stop: int) -> int | None:

@@ -115,7 +115,7 @@ def _must_agree(a: Run, b: Run) -> bool:
 
 def _only_scaled(a: Run, b: Run) -> bool:
     differing = changes(a.settings, b.settings).keys() - _OUTSIDE_THE_RULE
-    uses_threshold = a.data.binary or a.settings.multiclass == "ovr"
+    uses_threshold = a.settings.two_sided(a.data.binary)
     anchored = a.settings.margin or (a.settings.threshold and uses_threshold)
     return differing <= _SCALING and not (anchored or a.arithmetic.start.any()) and _same_rows(a, b)
 

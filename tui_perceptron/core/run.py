@@ -19,6 +19,7 @@ from .tally import Tally
 from .trace import Trace
 
 CHECKPOINT_MEMORY = 160 << 20
+LITTLE_MEMORY = 32 << 20  # for a run that is read from start to end, with few seeks
 BLOCK_CELLS = 1 << 17  # numbers in one block of replayed steps
 
 
@@ -77,7 +78,9 @@ class Run:
             return self
         with self._advancing:
             first = self._steps
-            while (last := min(self.limit, to or self.limit)) > self._steps and go_on():
+            while (
+                last := min(self.limit, self.limit if to is None else to)
+            ) > self._steps and go_on():
                 # The run may converge at any epoch, so count on little more work than is done.
                 likely = min(last - first, max(self.epoch_length, 4 * (self._steps - first)))
                 self.engine.prepare(likely * self.step_work)

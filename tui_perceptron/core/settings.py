@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from typing import Any
 
 from .errors import InputError
@@ -118,6 +118,15 @@ class Settings:
         """The size of target minus prediction on a mistake."""
         return 2 if (self.update, self.labels) == ("error", "pm1") else 1
 
+    def two_sided(self, binary: bool) -> bool:
+        """Whether the two-class rule applies, with its tie, threshold and factor."""
+        return binary or self.multiclass == "ovr"
+
+    def stride(self, binary: bool) -> Decimal:
+        """The multiple of a row that an update adds."""
+        with localcontext(prec=100):
+            return self.rate * (self.factor if self.two_sided(binary) else 1)
+
 
 def _book(labels: str, update: str, tie: str, **others: str) -> dict[str, str]:
     return {"labels": labels, "update": update, "tie": tie, **others}
@@ -151,14 +160,18 @@ PRESET = Option(
 RULE_OPTIONS = {"preset": PRESET, **SETTINGS}
 
 
+def preset_options(name: str, text: bool) -> dict[str, object]:
+    defaults = {setting: SETTINGS[setting].default for setting in RESET_BY_PRESETS}
+    return defaults | PRESETS[name] | (PRESETS_ON_TEXT.get(name, {}) if text else {})
+
+
 def resolve(*layers: Mapping[str, object], text: bool = False) -> Settings:
     """Settings from layers of options, lowest first. In a layer, options beat its preset."""
     values: dict[str, Any] = dict(TEXT_DEFAULTS) if text else {}
     for layer in layers:
         given = read_all(layer, RULE_OPTIONS)
         if preset := given.pop("preset", None):
-            values |= {name: SETTINGS[name].default for name in RESET_BY_PRESETS}
-            values |= PRESETS[preset] | (PRESETS_ON_TEXT.get(preset, {}) if text else {})
+            values |= preset_options(preset, text)
         values |= given
     return Settings(**read_all(values, SETTINGS))
 

@@ -47,6 +47,14 @@ class Trace:
     def updated(self) -> Array:
         return np.asarray(self.moves.any(axis=1))
 
+    @property
+    def ties(self) -> Array:
+        """Where the rule met a sum on the threshold, or two classes shared the largest sum."""
+        rule, sums = self.arithmetic.rule, self.sums
+        shared = (sums == sums.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        two_sided = self.data.binary or rule.one_vs_rest
+        return np.asarray(shared | (sums == rule.threshold).any(axis=1) & two_sided)
+
     def inputs(self, line: int) -> tuple[Array, Array]:
         """The feature indices and raw values of one step's row."""
         row, values = self.rows[line], self.arithmetic.values

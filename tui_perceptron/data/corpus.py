@@ -10,10 +10,7 @@ from unicodedata import normalize
 
 from ..core.errors import InputError, suggestion
 from .decoding import WINDOWS, WINDOWS_NOTE, decode
-from .mail import strip
 from .wording import Progress, about, listed, quietly, some
-
-__all__ = ["Corpus", "is_corpus", "read_corpus", "strip"]
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _SYSTEM = re.compile(r"/(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.I)
@@ -74,7 +71,6 @@ class _Reader:
 
     def __init__(self, classes: Sequence[str] | None, encoding: str | None, progress: Progress):
         self._classes, self._encoding, self._progress = set(classes or ()), encoding, progress
-        self._wide = b"\0" in "a".encode(encoding or "ascii")
         self._left_out: dict[str, list[str]] = {}
         self._unread: list[dict[Place, bytes | None]] = []
         self._guessed: list[str] = []
@@ -87,7 +83,7 @@ class _Reader:
         for count, (name, content, share) in enumerate(files_in(path, self._wanted)):
             if count % 256 == 0:
                 self._progress(doing, share)
-            if content is None and _is_system(name):
+            if content is None and is_system(name):
                 self._leave_out("hidden or made by the system", name)
             else:
                 files[_place(name)] = content
@@ -118,14 +114,13 @@ class _Reader:
     def _wanted(self, name: str) -> bool:
         # Which level holds the classes is known only at the end, so any level will do here.
         chosen = not self._classes or not self._classes.isdisjoint(_place(name))
-        return chosen and not _is_system(name)
+        return chosen and not is_system(name)
 
     def _text(self, name: str, content: bytes | None) -> str | None:
         if content is None:
             self._leave_out("links or special files", name)
             return None
-        wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or self._wide
-        if content.startswith(b"%PDF") or (b"\0" in content and not wide):
+        if not is_plain_text(content, self._encoding):
             self._leave_out("not plain text", name)
             return None
         if content.isascii() and not self._encoding:  # spares most of the time of reading
@@ -141,7 +136,15 @@ class _Reader:
         self._left_out.setdefault(why, []).append(name)
 
 
-def _is_system(name: str) -> bool:
+def is_plain_text(content: bytes, encoding: str | None) -> bool:
+    if b"\0" not in content:
+        return not content.startswith(b"%PDF")
+    return content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or b"\0" in "a".encode(
+        encoding or "ascii"
+    )
+
+
+def is_system(name: str) -> bool:
     return bool(_SYSTEM.search("/" + name))
 
 

@@ -122,7 +122,7 @@ class Encoder:
     def stripped(self, texts: Sequence[str]) -> Sequence[str]:
         if not self.strip:
             return texts
-        from .corpus import strip
+        from .mail import strip
 
         return [strip(text, self.strip) for text in texts]
 

@@ -10,6 +10,7 @@ from ..core.dataset import Matrix
 from ..core.errors import InputError
 from ..core.numbers import Array
 from .column import MISSING, column_of
+from .corpus import is_plain_text, is_system
 from .decoding import decode
 from .encoder import Encoder
 from .labels import NONE, labels_of
@@ -53,7 +54,7 @@ def predict(saved: SavedModel, given: str, options: DataOptions, progress: Progr
     if ties := int((codes < 0).sum()):
         notes.append(f"No label for {some(ties, 'row')} on the boundary, where a tie is no class.")
     names = (*saved.classes, "")
-    return Predictions([names[max(code, -1)] for code in codes.tolist()], notes)
+    return Predictions([names[code] for code in codes.tolist()], notes)
 
 
 def _numbers(table: Table, encoder: Encoder) -> tuple[Matrix, Array, list[str]]:
@@ -138,17 +139,13 @@ def _files(path: Path, encoding: str | None, progress: Progress) -> tuple[list[s
     from .archives import files_in
 
     texts = {}
-    for name, content, share in files_in(path, _is_visible):
+    for name, content, share in files_in(path, lambda name: not is_system(name)):
         progress(f"Reading {path.name}", share)
-        if content is not None and _is_visible(name):
+        if content is not None and not is_system(name):
             with about(name):
-                text = "" if b"\0\0\0" in content else decode(content, encoding)[0]
-            texts[tuple(name.split("/"))] = "" if "\0" in text else text.replace("\r\n", "\n")
+                text = decode(content, encoding)[0] if is_plain_text(content, encoding) else ""
+            texts[tuple(name.split("/"))] = text.replace("\r\n", "\n")
     if not texts:
         raise InputError(f"There are no files in {path}.")
     note = f"Read {some(len(texts), 'file')}, in the order of their paths."
     return [texts[name] for name in sorted(texts)], [note]
-
-
-def _is_visible(name: str) -> bool:
-    return not any(part.strip(".") and part[0] == "." for part in name.split("/"))

@@ -59,7 +59,7 @@ def _look(origin: Source, options: Mapping[str, object], progress: Progress) -> 
 def _columns(seen: Preview, table: Table, options: DataOptions) -> Preview:
     seen = replace(
         seen,
-        columns=tuple(name or f"x{at + 1}" for at, name in enumerate(table.names)),
+        columns=table.names,
         sample=tuple(zip(*(column.cells(SAMPLE_ROWS) for column in table.columns), strict=True)),
         rows=len(table),
         candidates=tuple(at for at in range(len(table.columns)) if Profile(table, at).candidate),

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from ..core.comparison import Parting, Spread
 from ..core.run import Run
 from .cells import pad, safe
+from .digits import percent
 
 _HOW = {
     "row": "they take different rows",
@@ -45,5 +46,5 @@ def _cell(key: str, spread: Spread, seeds: int) -> str:
         if seeds == 1:
             return "yes" if spread.mean else "no"
         return f"{round(spread.mean * seeds):,} of {seeds:,}"
-    form = ".1%" if key.endswith("error") else ",.0f" if seeds == 1 else ",.1f"
-    return f"{spread.mean:{form}}" + ("" if seeds == 1 else f" ± {spread.sd:{form}}")
+    text = percent if key.endswith("error") else f"{{:,.{int(seeds > 1)}f}}".format
+    return text(spread.mean) + ("" if seeds == 1 else f" ± {text(spread.sd)}")

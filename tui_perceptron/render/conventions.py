@@ -8,7 +8,7 @@ from ..core.run import Run
 def conventions(run: Run) -> list[str]:
     """Those that shape this run, the most telling first."""
     settings, data = run.settings, run.data
-    two_sided = data.binary or settings.multiclass == "ovr"
+    two_sided = settings.two_sided(data.binary)
     order = settings.order if isinstance(settings.order, str) else "listed order"
     bias = "no bias" if settings.bias is None else f"bias input {written(settings.bias)}"
     phrases = [

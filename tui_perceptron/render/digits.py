@@ -42,3 +42,15 @@ def weights_in_words(model: Model, line: int = 0, most: int = 4) -> str:
     text, raw = weight_reader(model), model.raw[line]
     bias = "" if model.settings.bias is None else f"bias {text(raw[0])}, "
     return f"{bias}weights {vector(raw[1:], text, most)}"
+
+
+def weight_lines(model: Model, classes: Sequence[str], most: int) -> list[str]:
+    """The same for two classes, and otherwise a line for each."""
+    if len(model.raw) == 1:
+        return [weights_in_words(model, most=most)]
+    return [f"{name}: {weights_in_words(model, k, most)}" for k, name in enumerate(classes)]
+
+
+def percent(share: float) -> str:
+    """0.0% and 100.0% mean none and all."""
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"

@@ -26,9 +26,8 @@ class Explanation:
         return [self.sum, self.decision, *self.update]
 
 
-def explain(run: Run, step: int, terms: int = ROOMY) -> Explanation:
-    """`terms` is how many products and weights to write out before an ellipsis."""
-    return Step(run, step).explain(terms)
+def explain(run: Run, step: int) -> Explanation:
+    return Step(run, step).explain(ROOMY)
 
 
 class Step:
@@ -50,6 +49,7 @@ class Step:
         self.weights, self.feature_weights = weights[:, skip:], weights[:, 1:]
 
     def explain(self, terms: int) -> Explanation:
+        """`terms` is how many products and weights to write out before an ellipsis."""
         right = self.prediction == self.target
         if self._run.data.binary:
             line = f"sum = {self._products(0, terms)}"

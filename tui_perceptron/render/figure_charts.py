@@ -17,6 +17,7 @@ from ..core.numbers import Array
 from ..core.run import Run
 from ..core.trail import path_columns, solution_region, trail
 from . import figure_style as style
+from .digits import percent
 from .figure_panels import Pane, where
 from .figure_style import add_legend, name_ticks, new_figure, text
 from .figure_view import around
@@ -152,7 +153,7 @@ def _confusion(part: SubFigure, run: Run, step: int) -> None:
     axes.set(xlabel="predicted class", ylabel="true class")
     axes.spines[:].set_visible(True)
     which = "test" if data.test else "training"
-    part.suptitle(f"{report.accuracy:.1%} of {report.rows:,} {which} rows right", fontsize=12)
+    part.suptitle(f"{percent(report.accuracy)} of {report.rows:,} {which} rows right", fontsize=12)
 
 
 def _words(part: SubFigure, run: Run, step: int) -> None:

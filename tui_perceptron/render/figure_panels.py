@@ -11,6 +11,7 @@ from ..core.comparison import measures
 from ..core.run import Run
 from ..core.trail import Limits, Trail, trail
 from .cells import count
+from .digits import percent
 from .figure_boundary import BoundaryPanel
 from .figure_style import GREY, SLIDE, add_legend, new_figure, panel_grid, text
 from .figure_view import around
@@ -145,5 +146,5 @@ def where(run: Run, step: int) -> str:
 def _standing(run: Run, step: int, brief: bool) -> list[str]:
     found, rows = measures(run, step), len(run.data.train)
     wrong = f"{round(found['train_error'] * rows):,} of {rows:,} {'' if brief else 'rows '}wrong"
-    test = [f"test error {found['test_error']:.1%}"] if "test_error" in found else []
+    test = [f"test error {percent(found['test_error'])}"] if "test_error" in found else []
     return [count(int(found["updates"]), "update"), wrong, *test]

@@ -20,6 +20,7 @@ from rich.cells import cell_len
 
 from ..core.dataset import Dataset
 from .cells import clip, safe
+from .classes import slots
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
@@ -107,15 +108,11 @@ def text(words: str, width: int = 28) -> str:
 
 
 def class_colour(data: Dataset, k: int) -> str:
-    return COLOURS[_rank(data, k) % len(COLOURS)]
+    return COLOURS[slots(data)[k] % len(COLOURS)]
 
 
 def class_marker(data: Dataset, k: int) -> str:
-    return MARKERS[_rank(data, k) % len(MARKERS)]
-
-
-def _rank(data: Dataset, k: int) -> int:
-    return int(k != data.positive) if data.binary else k
+    return MARKERS[slots(data)[k] % len(MARKERS)]
 
 
 def add_legend(

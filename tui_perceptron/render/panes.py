@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, log
 
 from .cells import count, safe
+from .digits import percent
 from .document import words_picture
 from .lines import Line, framed
 from .scatter import Plane, scatter, sums_picture
@@ -52,7 +53,7 @@ def _pane(
     else:
         body = scatter(plane, scene, *inner, colour).lines
     rows = "Test" if "Test" in scene.reports else "Training"
-    error = f"{rows.lower()} error {1 - scene.reports[rows].accuracy:.1%}"
+    error = f"{rows.lower()} error {percent(1 - scene.reports[rows].accuracy)}"
     caption = [(count(scene.updates, "update"), "accent"), (" · ", "muted"), (error, "bold")]
     converged = (
         f" · converged at step {scene.step:,}" if run.converged and scene.step == len(run) else ""

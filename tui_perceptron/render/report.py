@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from ..core.metrics import Report
 from .cells import clip, pad, safe
+from .digits import percent
 
 
 def report_lines(report: Report, classes: Sequence[str], width: int = 100) -> list[str]:
@@ -37,5 +38,4 @@ def report_lines(report: Report, classes: Sequence[str], width: int = 100) -> li
 
 
 def accuracy_in_words(report: Report) -> str:
-    share = min(report.accuracy, 0.999) if report.wrong else 1  # 100% must mean every row
-    return f"{report.rows - report.wrong:,} of {report.rows:,} right ({share:.1%})"
+    return f"{report.rows - report.wrong:,} of {report.rows:,} right ({percent(report.accuracy)})"

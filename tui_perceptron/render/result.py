@@ -13,7 +13,7 @@ from ..core.run import Run
 from ..core.verdict import Verdict
 from .cells import count, safe
 from .conventions import conventions, result_title
-from .digits import weights_in_words
+from .digits import weight_lines
 from .report import accuracy_in_words, report_lines
 from .verdict import describe
 from .words import strongest_words
@@ -83,12 +83,11 @@ def result_text(name: str, run: Run, verdict: Verdict) -> str:
         lines.append(f"{variant}, by each class's strongest features:")
         for label, words in zip(data.classes, strongest_words(model, data, 8), strict=True):
             lines.append(f"  {label}: {', '.join(words)}")
-    elif data.binary:
-        lines.append(f"{variant}: {weights_in_words(model, most=MOST_WEIGHTS_SHOWN)}")
     else:
-        lines.append(f"{variant}:")
-        for line, label in enumerate(data.classes):
-            lines.append(f"  {label}: {weights_in_words(model, line, MOST_WEIGHTS_SHOWN)}")
+        each = weight_lines(model, data.classes, MOST_WEIGHTS_SHOWN)
+        lines += (
+            [f"{variant}: {each[0]}"] if data.binary else [f"{variant}:", *(f"  {w}" for w in each)]
+        )
     for title, rows in (("Training", data.train), ("Test", data.test)):
         if rows:
             report = evaluate(model, rows)

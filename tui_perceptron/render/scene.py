@@ -19,7 +19,7 @@ class Scene:
     updates: int
     model: Model  # the running weights
     predictions: Array  # theirs, for the training rows
-    wrong: Array
+    wrong: Array  # which of those miss
     previous: Model | None  # before the latest update
     result: Model  # the variant's weights, which the reports and words describe
     reports: dict[str, Report] = field(default_factory=dict)

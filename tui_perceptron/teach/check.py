@@ -54,7 +54,8 @@ class Result:
 
 def check(source: str, problem: Problem) -> Result:
     """Mark the table in a file, or on standard input for `-`."""
-    table = read_table(source, known=("step", "epoch", "sum", "prediction", "bias", "w1"))
+    encoding = problem.data_options.encoding
+    table = read_table(source, encoding, known=("step", "epoch", "sum", "prediction", "bias", "w1"))
     if len(table.lines) > MOST_ROWS:
         raise InputError(
             f"{len(table.lines):,} rows is over the limit of {MOST_ROWS:,} for a table to check."
@@ -63,7 +64,7 @@ def check(source: str, problem: Problem) -> Result:
     names, notes = list(table.names), list(table.notes)
     if not table.has_header:
         names = _weight_names(len(names), right)
-        notes = [f"The table has no headings, so its columns are taken as {listed(names)}."]
+        notes.append(f"The table has no headings, so its columns are taken as {listed(names)}.")
     return check_columns([(name, table.cells(i)) for i, name in enumerate(names)], right, notes)
 
 

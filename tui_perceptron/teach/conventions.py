@@ -31,7 +31,7 @@ class Candidates:
         strides, bias_inputs = self._inferred()
         rates = [stride / factor for stride in strides for factor in (1, 2)]
         options: dict[str, list[Any]] = {}
-        if right.data.binary or settings.multiclass == "ovr":
+        if settings.two_sided(right.data.binary):
             options = {name: list(SETTINGS[name].choices) for name in ("tie", "labels", "update")}
         if not right.data.binary:
             options["multiclass"] = list(SETTINGS["multiclass"].choices)

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.chance import generator
 from ..core.dataset import Dataset, Rows
 from ..core.errors import InputError
-from ..core.numbers import Array, decimals_in, written
+from ..core.numbers import decimals_in, written
 from ..core.run import Run
 from ..core.settings import Settings, resolve
 from ..data.problem import Problem, from_table_text
@@ -56,7 +56,7 @@ def _refuse_the_impossible(request: Request, settings: Settings) -> None:
         return
     if request.epochs == 1:
         raise InputError("Weights of zero get some row wrong, so --epochs must be at least 2.")
-    by_side = request.classes == 2 or settings.multiclass == "ovr"
+    by_side = settings.two_sided(request.classes == 2)
     if request.tie is False and not (by_side and settings.threshold):
         raise InputError("From weights of zero the first step is a tie. Drop --no-tie or --init.")
 
@@ -126,13 +126,7 @@ def _with_start(request: Request, settings: Settings, random: "np.random.RandomS
 
 
 def _has_tie(run: Run) -> bool:
-    sums: Array = run.trace(0, len(run), weights=False).sums
-    on_threshold = bool((sums == run.arithmetic.rule.threshold).any())
-    if run.data.binary:
-        return on_threshold
-    ranked = np.sort(sums)
-    level = bool((ranked[:, -1] == ranked[:, -2]).any())
-    return level or (on_threshold and run.settings.multiclass == "ovr")
+    return bool(run.trace(0, len(run), weights=False).ties.any())
 
 
 def _as_problem(request: Request, run: Run) -> Problem:

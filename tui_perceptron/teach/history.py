@@ -8,7 +8,7 @@ from ..core.dataset import Dataset
 from ..core.errors import InputError
 from ..core.numbers import Array, Unit
 from ..core.rule import NO_CLASS
-from ..core.run import Run
+from ..core.run import LITTLE_MEMORY, Run
 from ..core.settings import Settings
 
 Number = Any  # a Decimal, or a float
@@ -53,8 +53,7 @@ class History(ABC):
     @property
     def stride(self) -> Number:
         """The multiple of a row that an update adds."""
-        by_side = self.data.binary or self.settings.multiclass == "ovr"
-        return self.settings.rate * (self.settings.factor if by_side else 1)
+        return self.settings.stride(self.data.binary)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +70,7 @@ class Right(History):
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
         self.data, self.settings, self.positive = data, settings, data.positive
-        self.run = Run(data, settings, memory=32 << 20)
+        self.run = Run(data, settings, LITTLE_MEMORY)
         self.epoch_length = self.run.epoch_length
         self._block: dict[int, Step] = {}
         self._clean_steps: dict[int, int] = {}

@@ -10,6 +10,7 @@ from enum import Enum
 import numpy as np
 
 from ..core import rule
+from ..core.arithmetic import make_rule
 from ..core.engine import Engine
 from ..core.numbers import Array
 from ..core.settings import Order, Settings
@@ -97,10 +98,7 @@ class Worked(History):
         exact = {"exact": True, "float": False}.get(settings.arithmetic)
         self.kind: type = Decimal if exact or (exact is None and self._exact) else float
         numbers = self.stride, settings.bias or 0, settings.threshold, settings.margin
-        step, bias_input, threshold, margin = map(self.kind, numbers)
-        tie = ("negative", "mistake", "positive").index(settings.tie) - 1
-        one_vs_rest = settings.multiclass == "ovr"
-        self.rule = rule.Rule(step, bias_input, threshold, margin, tie, self.positive, one_vs_rest)
+        self.rule = make_rule(settings, self.positive, *map(self.kind, numbers))
         self.epoch_length = len(desk.rows(settings.order, 1))
         updates = desk.right.at(desk.origin).updates if desk.origin else 0
         self._steps = [at_rest(desk.start(settings, self.kind), desk.origin, updates=updates)]

@@ -1,24 +1,21 @@
 """An exercise as files: the problem, a worksheet to fill in, and its key."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import InputError
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.run import Run
 from ..core.trace import Trace
-from ..data.files import write_whole
 from ..data.problem_file import problem_toml
 from ..render.cells import count
 from ..render.columns import Column, step_columns
-from ..render.digits import weights_in_words
+from ..render.digits import weight_lines
 from ..render.escape import for_latex, for_markdown
 from ..render.tables import latex_document, markdown_table, step_table
 from .exercise import Exercise
@@ -58,10 +55,7 @@ def _columns(run: Run) -> list[Column]:
 
 
 def _weights(run: Run, model: Model) -> str:
-    if run.data.binary:
-        return weights_in_words(model, most=9)
-    named = enumerate(run.data.classes)
-    return "; ".join(f"{name}: {weights_in_words(model, line, 9)}" for line, name in named)
+    return "; ".join(weight_lines(model, run.data.classes, 9))
 
 
 def _given(run: Run, columns: list[Column], rows: Array) -> list[list[str]]:
@@ -157,29 +151,3 @@ def _ruled(grid: Grid) -> str:
         f"\\begin{{longtable}}{{|{shape}}}\n\\hline\n{lines[0]}\\endhead\n"
         f"{''.join(lines[1:])}\\end{{longtable}}\n"
     )
-
-
-def write_all(files: Mapping[Path, str]) -> None:
-    """Every file or none. A file that is there already is kept, and must be the same."""
-    contents = {path: text.encode() for path, text in files.items()}
-    for path, content in contents.items():
-        if path.is_symlink() or path.exists():
-            same = path.is_file() and path.stat().st_size == len(content)
-            if not (same and path.read_bytes() == content):
-                raise InputError(f"{path} already exists. Remove it, or choose another folder.")
-    made: list[Callable[[], None]] = []
-    try:
-        for path, content in contents.items():
-            for folder in reversed(path.parents):
-                if not folder.is_dir():
-                    folder.mkdir()
-                    made.append(folder.rmdir)
-            if not path.exists():
-                made.append(path.unlink)
-                with write_whole(path) as file:
-                    file.write(content)
-    except BaseException:
-        for undo in reversed(made):
-            with suppress(OSError):
-                undo()
-        raise

@@ -1,7 +1,8 @@
+from ...core.run import Run
 from ...core.verdict import Verdict, judge
 from ...render.cells import safe
 from ...render.conventions import conventions
-from ...render.digits import weights_in_words
+from ...render.digits import weight_lines
 from ...render.lines import Line, paragraphs
 from ...render.verdict import describe
 from ..panels.session_panel import after
@@ -18,6 +19,12 @@ class About(Reader):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._verdict, self.heading = session, session.verdict, session.problem.name
+        self._run = session.run
+        if session.is_small and not session.has_ended:
+            # The table looks a few steps ahead, and the verdict must not give those away.
+            self._run = Run(session.run.data, session.run.settings)
+            self._run.advance(session.horizon)
+            self._verdict = None
 
     def on_mount(self) -> None:
         def judged(verdict: Verdict) -> None:
@@ -26,13 +33,11 @@ class About(Reader):
             self.redraw()
 
         if not self._verdict:
-            self.work(lambda _: judge(self._session.run), judged)
+            self.work(lambda _: judge(self._run), judged)
 
     def page(self, width: int) -> list[Line]:
         session, problem, run = self._session, self._session.problem, self._session.run
-        verdict = describe(run, self._verdict) if self._verdict else ["Working it out…"]
-        if self._verdict and not session.has_ended and session.horizon < run.limit:
-            verdict[0] = "The run has not ended yet: r takes it there."
+        verdict = describe(self._run, self._verdict) if self._verdict else ["Working it out…"]
         sections = {
             "Your table": session.marking,
             "Verdict": verdict,
@@ -50,15 +55,12 @@ class About(Reader):
         scene, data = self._session.scene, self._session.run.data
         if not scene or data.sparse:
             return {}
-        names = [""] if data.binary else [f"{name}: " for name in data.classes]
         models = {"Weights": scene.model}
         if scene.result is not scene.model:
             models[f"The {scene.run.settings.variant} weights"] = scene.result
-        most = max(4, MOST_WEIGHTS // len(names))
+        most = max(4, MOST_WEIGHTS // len(scene.model.raw))
         return {
-            f"{title} {after(scene.step)}": [
-                name + weights_in_words(model, line, most) for line, name in enumerate(names)
-            ]
+            f"{title} {after(scene.step)}": weight_lines(model, data.classes, most)
             for title, model in models.items()
         }
 

@@ -12,7 +12,9 @@ from textual.widget import Widget
 from ...core.comparison import Parting, label, rate_remark, variations
 from ...core.errors import InputError
 from ...core.run import Run
+from ...data.files import file_stem
 from ...data.options import ALL_OPTIONS
+from ...data.wording import Progress
 from ...render.comparison import parting_sentence
 from ...render.figures import write_comparison
 from ...render.panes import panes
@@ -23,10 +25,9 @@ from ..lockstep import find_parting, scenes_towards
 from ..panels.keybar import Hint
 from ..panels.panel import Drawing
 from ..tracer import Tracer
-from .dialog import CLOSE, Dialog, Progress
+from .dialog import CLOSE, Dialog
 from .export import Draw, FileForm
 from .form import Field, Form, typed
-from .save import file_stem
 
 MOST_PANES, MEMORY = 9, 100 << 20
 HELP = "Any setting and its values, such as tie=negative,positive or preset=raschka,lihang."
@@ -121,7 +122,11 @@ class Comparison(Dialog):
         if not self._on_the_way:
             self._on_the_way = True
             leg = partial(scenes_towards, self._runs, self._goal, self._trail_by, self._scenes)
-            in_background(self, leg, self._arrive, self.complain, 0.02)
+            in_background(self, leg, self._arrive, self._fail, 0.02)
+
+    def _fail(self, message: str) -> None:
+        self._goal, self._on_the_way = self._step, False
+        self.complain(message)
 
     def _arrive(self, place: tuple[int, list[Scene]]) -> None:
         (self._step, self._scenes), self._on_the_way = place, False

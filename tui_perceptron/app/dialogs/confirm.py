@@ -45,7 +45,7 @@ def unless_unsaved(
     app: App[Any], unsaved: bool, go_ahead: Callable[[], object], id: str | None = None
 ) -> None:
     if unsaved:
-        question = "Your edits are not saved (w saves them). Drop them?"
+        question = "Your edits are not saved. Drop them?"
         app.push_screen(Confirm(question, "drop them", go_ahead, id))
     else:
         go_ahead()

@@ -14,13 +14,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...core.errors import InputError
+from ...data.wording import Progress
 from ...render.cells import safe
 from ..background import in_background
 from ..panels.keybar import Hint, KeyBar
 from ..panels.panel import Panel
 
 Result = TypeVar("Result")
-Progress = Callable[[str, float | None], None]
 CLOSE: Hint = ("esc", "close", "close")
 
 

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from ...core.errors import InputError
 from ...core.numbers import written
 from ...core.seeking import to_halt
+from ...data.wording import Progress
 from ...render.cells import safe
 from ...render.lines import Line
 from ...render.scene import Scene, make_scene
@@ -22,7 +23,7 @@ from ..panels.panel import Drawing
 from ..session import Session
 from ..tracer import Tracer
 from .confirm import unless_unsaved
-from .dialog import Dialog, Progress
+from .dialog import Dialog
 from .typed_table import TypedTable
 
 MOST_POINTS, MOST_TYPED_CELLS, MOST_CLASSES = 5000, 20_000, 10

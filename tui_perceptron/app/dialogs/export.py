@@ -1,20 +1,23 @@
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from io import BytesIO
+from os.path import splitext
 from pathlib import Path
 from typing import BinaryIO
 
 from textual.widget import Widget
 
 from ...core.errors import InputError
-from ...data.files import typed_path, write_whole
+from ...core.trail import TRAILS
+from ...data.files import file_stem, typed_path, write_whole
+from ...data.wording import Progress
 from ...render import figures
 from ...render.tables import step_table
 from ..panels.keybar import Hint
 from ..tracer import Tracer
 from .confirm import unless_overwriting
-from .dialog import CLOSE, Progress
+from .dialog import CLOSE
 from .form import Chooser, Field, Form, typed
-from .save import file_stem
 
 TABLE_ENDINGS = {"md": ".md", "latex": ".tex", "csv": ".csv"}
 MOST_FOR_CLIPBOARD = 500_000  # characters
@@ -55,7 +58,7 @@ class Export(FileForm):
 
     def body(self) -> Iterable[Widget]:
         session = self._session
-        trails = Chooser(["none", "updates", "epochs"], session.trail_by or "")
+        trails = Chooser(["none", *TRAILS], session.trail_by or "")
         return self.laid_out(
             {
                 "what": Field(
@@ -81,8 +84,7 @@ class Export(FileForm):
             self.tell(figures.KINDS[self.value("kind")])
         table = self.value("what") == "table"
         ending = TABLE_ENDINGS[self.value("text")] if table else f".{self.value('picture')}"
-        stem, dot, _ = self.value("path").rpartition(".")
-        self.fields["path"].entry.value = (stem if dot else self.value("path")) + ending
+        self.fields["path"].entry.value = splitext(self.value("path"))[0] + ending  # noqa: PTH122
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
@@ -92,51 +94,54 @@ class Export(FileForm):
         self.fields["path"].display = not table or self.value("to") == "file"
 
     def action_submit(self) -> None:
+        path = typed_path(self.value("path"))
         if self.value("what") == "figure":
             self.write_figure(self._figure())
         elif self.value("to") == "clipboard":
-            self.work(self._whole_text, self._copy)
+            self.work(partial(_whole_text, self._table()), self._copy)
         else:
-            self.write(typed_path(self.value("path")), self._write_table)
+            self.write(path, partial(_write_table, self._table(), path))
 
     def _figure(self) -> Draw:
-        session, trail = self._session, self.value("trail")
+        session, trail, kind = self._session, self.value("trail"), self.value("kind")
         return lambda file, format: figures.write_picture(
             file,
             format,
             session.run,
             session.cursor,
-            kind=self.value("kind"),
+            kind=kind,
             trail=None if trail == "none" else trail,
             pair=session.pair if session.view == "plane" and session.run.data.inputs > 2 else None,
             title=session.problem.name,
         )
 
-    def _pieces(self, progress: Progress) -> Iterator[str]:
+    def _table(self) -> Iterator[str]:
         run, steps, epoch = self._session.run, self.value("steps"), max(1, self._session.epoch)
         one_epoch = (epoch - 1) * run.epoch_length, epoch * run.epoch_length
         start, stop = one_epoch if steps == "this epoch" else (0, None)
-        size = 0
-        for piece in step_table(run, self.value("text"), start, stop, steps == "updates only"):
-            size += len(piece)
-            progress(f"Writing, {size >> 20:,} MB so far (esc calls it off)", None)
-            yield piece
-
-    def _write_table(self, progress: Progress) -> list[str]:
-        with write_whole(typed_path(self.value("path"))) as file:
-            file.writelines(piece.encode(errors="replace") for piece in self._pieces(progress))
-        return []
-
-    def _whole_text(self, progress: Progress) -> str:
-        text = ""
-        for piece in self._pieces(progress):
-            if len(text := text + piece) > MOST_FOR_CLIPBOARD:
-                raise InputError("That is too long for the clipboard. Export it to a file.")
-        return text
+        return step_table(run, self.value("text"), start, stop, steps == "updates only")
 
     def _copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)
         self.tell("Sent to the terminal's clipboard.")
+
+
+def _write_table(pieces: Iterator[str], path: Path, progress: Progress) -> list[str]:
+    size = 0
+    with write_whole(path) as file:
+        for piece in pieces:
+            size += file.write(piece.encode(errors="replace"))
+            progress(f"Writing, {size >> 20:,} MB so far (esc calls it off)", None)
+    return []
+
+
+def _whole_text(pieces: Iterator[str], progress: Progress) -> str:
+    text = ""
+    for piece in pieces:
+        progress("Writing", None)
+        if len(text := text + piece) > MOST_FOR_CLIPBOARD:
+            raise InputError("That is too long for the clipboard. Export it to a file.")
+    return text
 
 
 def show(tracer: Tracer) -> None:

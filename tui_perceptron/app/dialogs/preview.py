@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterable
 
 from rich.cells import cell_len
@@ -6,13 +7,14 @@ from textual.widget import Widget
 from ...data.options import DATA_OPTIONS
 from ...data.preview import Preview
 from ...data.problem import build
+from ...data.wording import Progress
 from ...render.cells import clip, count, pad, safe
 from ...render.lines import Line, fit, paragraphs
 from ..panels.keybar import Hint
 from ..panels.panel import Drawing
 from ..session import Session
 from ..tracer import Tracer
-from .dialog import CLOSE, Progress
+from .dialog import CLOSE
 from .form import Chooser, Field, option_field, shown
 from .loader import Loader
 
@@ -37,7 +39,12 @@ class PreviewForm(Loader):
         }
         if seen.columns:
             likeliest = sorted(range(len(seen.columns)), key=lambda at: at not in seen.candidates)
-            names = [GUESS, *(seen.columns[at] for at in likeliest)]
+            # A column with no name of its own goes by its number.
+            unique = Counter(seen.columns)
+            names = [GUESS]
+            names += [
+                n if (n := seen.columns[at]) and unique[n] == 1 else str(at + 1) for at in likeliest
+            ]
             fields["label"] = Field("label", Chooser(names), DATA_OPTIONS["label"].help)
         yield Drawing(self._draw, id="sample")
         yield from self.laid_out(fields)
@@ -47,8 +54,6 @@ class PreviewForm(Loader):
 
     def _typed(self) -> dict[str, str]:
         values = {name: self.value(name) for name in DATA_OPTIONS}
-        if values["label"] in self._seen.columns:
-            values["label"] = str(self._seen.columns.index(values["label"]) + 1)
         unset = {name: (GUESS, "", shown(o, o.default)) for name, o in DATA_OPTIONS.items()}
         return {name: value for name, value in values.items() if value not in unset[name]}
 

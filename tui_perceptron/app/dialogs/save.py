@@ -1,14 +1,12 @@
-import re
 import shlex
 from collections.abc import Iterable
-from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ...data.files import typed_path
+from ...data.files import file_stem, typed_path
 from ...data.problem_file import command_line, save_problem
 from ...render.cells import safe
 from ..panels.keybar import Hint
@@ -16,10 +14,6 @@ from ..tracer import Tracer
 from .confirm import unless_overwriting
 from .dialog import CLOSE
 from .form import Field, Form, typed
-
-
-def file_stem(name: str) -> str:
-    return re.sub(r"[^\w-]+", "-", Path(name).stem).strip("-") or "problem"
 
 
 class Save(Form):

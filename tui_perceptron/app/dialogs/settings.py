@@ -4,12 +4,13 @@ from textual.widget import Widget
 
 from ...core.comparison import rate_remark
 from ...core.errors import InputError
-from ...core.settings import PRESET, SETTINGS, Settings, changes, resolve
+from ...core.settings import PRESET, SETTINGS, Settings, changes, preset_options, resolve
 from ...data.options import ALL_OPTIONS, DATA_OPTIONS
+from ...data.wording import Progress
 from ..panels.keybar import Hint
 from ..session import Session
 from ..tracer import Tracer
-from .dialog import CLOSE, Progress
+from .dialog import CLOSE
 from .form import Chooser, Form, option_field, shown
 
 
@@ -20,6 +21,7 @@ class SettingsForm(Form):
     def __init__(self, tracer: Tracer) -> None:
         super().__init__()
         self._tracer, self._problem = tracer, tracer.session.problem
+        self._from_preset: dict[str, object] = {}
 
     def body(self) -> Iterable[Widget]:
         problem = self._problem
@@ -49,8 +51,12 @@ class SettingsForm(Form):
         except InputError as error:
             self.complain(str(error))
             return
-        kept = {name: getattr(typed, name) for name in ("rate", "epochs", "init", "seed")}
-        filled = resolve(vars(problem.settings) | kept, self._preset(), text=problem.data.is_text)
+        # Whatever the last preset set is undone first.
+        undone = {name: getattr(problem.settings, name) for name in self._from_preset}
+        self._from_preset = (
+            preset_options(self.value("preset"), problem.data.is_text) if self._preset() else {}
+        )
+        filled = resolve(vars(typed) | undone | self._from_preset)
         for name, option in SETTINGS.items():
             self.fields[name].entry.value = shown(option, getattr(filled, name))
 

@@ -19,12 +19,12 @@ from .panel import Panel
 class Board(Panel):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self.scene: Scene | None = None
         self.reframe(draft)
 
     def reframe(self, draft: Draft) -> None:
         """Fit the picture to a draft. Single edits leave the frame alone, so nothing jumps."""
         self.draft = draft
+        self.scene: Scene | None = None
         self._ranges = [Range.around(values) for values in draft.x.T]
         self._canvas = Canvas(self._ranges[0], self._ranges[1], 60, 18)
         self.crosshair = self._snapped(self._ranges[0].middle, self._ranges[1].middle)
