@@ -179,3 +179,9 @@ def test_stopping_early_is_only_a_remark(layout, epochs, early):
     result = marked(LAYOUTS[layout](work(KITTENS, epochs)), problem(KITTENS, epochs=10))
     assert result.ok
     assert ids(result) == ["stopped-early"] * early
+
+
+def test_slips_are_the_steps_that_lost_their_mark():
+    rows = "1,0,2,0.2,0.1\n2,2.14,2,0.2,0.1\n3,2.12,2,0.2,0.1\n4,2.23,0,-0.5,-0.8"
+    result = marked("step,sum,bias,w1,w2\n" + rows, load("kittens", {}))
+    assert (list(result.differences), result.slips) == ([1, 2, 3, 4], {1, 4})

@@ -28,6 +28,7 @@ class Result:
     marks: int  # the rows that are right, with follow-through
     lines: list[str]  # the report, safe for a terminal
     notes: list[str]  # how the table was read
+    slips: set[int]  # the steps whose rows lost their mark, with follow-through
 
     @property
     def ok(self) -> bool:
@@ -92,7 +93,7 @@ def check_columns(
             remarks = _stopped_early(comparison, right)
             lines = [f"The table is right: {count(sheet.rows, 'row')}.", *(r.text for r in remarks)]
             notes = [*notes, comparison.reading.describe(sheet)]
-            return Result({}, remarks, sheet.rows, sheet.rows, lines, notes)
+            return Result({}, remarks, sheet.rows, sheet.rows, lines, notes, set())
     diagnosis = diagnose(differing, right)
     _need_answers(sheet, diagnosis.meanings)
     by_step: dict[int, list[Difference]] = {}
@@ -101,7 +102,8 @@ def check_columns(
     marks = sheet.rows - len(diagnosis.wrong_rows)
     notes = [*notes, diagnosis.comparison.reading.describe(sheet)]
     lines = [safe(line) for line in report(diagnosis, right)]
-    return Result(by_step, diagnosis.explanations, sheet.rows, marks, lines, notes)
+    slips = {diagnosis.differences[row][0].step for row in diagnosis.wrong_rows}
+    return Result(by_step, diagnosis.explanations, sheet.rows, marks, lines, notes, slips)
 
 
 def _need_answers(sheet: Sheet, meanings: Meanings) -> None:
