@@ -5,6 +5,7 @@ from pathlib import Path
 
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
+from textual import constants
 from textual.geometry import Region
 
 from tui_perceptron.app.app import PerceptronApp
@@ -46,6 +47,7 @@ def picture(app: PerceptronApp) -> Image.Image:
 
 
 async def main() -> None:
+    constants.COLOR_SYSTEM = "truecolor"
     app, frames = PerceptronApp(Session.of(load("kittens", {}))), []
     async with app.run_test(size=SIZE) as pilot:
         for key in KEYS:

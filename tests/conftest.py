@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from tui_perceptron.cli import main
 from tui_perceptron.data import newsgroups
 
+os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"
 os.environ["TEXTUAL_FPS"] = "500"  # tests press keys faster than 60 a second
 
 settings.register_profile(

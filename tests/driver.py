@@ -29,14 +29,19 @@ class Driver:
     def dialog(self):
         return type(self.app.screen).__name__ if self.app.screen is not self.app.tracer else None
 
-    async def tap(self, *keys):
-        """Press without waiting for any work that the keys start."""
+    def post(self, *keys):
         for key in keys:
             character = key if len(key) == 1 else {"space": " ", "slash": "/"}.get(key)
             name = _character_to_key(key) if len(key) == 1 else key
             self.app.post_message(Key(name, character))
+
+    async def tap(self, *keys):
+        """Press without waiting for any work that the keys start."""
+        for key in keys:
+            self.post(key)
             await self.pilot.pause(0)
-            await self.pilot.pause(0)
+            while not self.app.typeahead.is_empty:
+                await asyncio.sleep(0)
 
     async def press(self, keys):
         for key in keys.split() if isinstance(keys, str) else keys:
@@ -53,7 +58,13 @@ class Driver:
         async with asyncio.timeout(120):
             while quiet < 3 and self.app.is_running:
                 await self.pilot.pause(0.002)
-                quiet = quiet + 1 if self.app.tracer.is_settled and not background.running else 0
+                quiet = (
+                    quiet + 1
+                    if self.app.tracer.is_settled
+                    and self.app.typeahead.is_empty
+                    and not background.running
+                    else 0
+                )
 
     @property
     def strips(self):

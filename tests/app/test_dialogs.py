@@ -52,7 +52,7 @@ async def test_a_file_is_previewed_and_a_failed_load_keeps_the_run():
         assert (app.session.problem.name, app.session.cursor) == ("kittens", 1)
         await app.press("o")
         await app.type("two.csv")
-        assert "20 rows, 2 features. Classes: 0, 1" in await app.press("enter")
+        assert "20 rows, 2 features. 2 classes: 0, 1" in await app.press("enter")
         await app.press("down down")
         await app.type("c")
         assert "20 rows, 1 feature." in app.text
@@ -127,7 +127,7 @@ async def test_exports():
     async with opened() as app:
         await app.press("] x right down right down right right enter")
         assert Path("kittens.csv").read_text().splitlines()[-1].endswith(",0,-0.5,-0.8")
-        await app.press("down right enter")
+        await app.press("x right down right down right right down right enter")
         assert app.app.clipboard == Path("kittens.csv").read_text()
         await app.press("escape x enter")
         assert Path("kittens.png").read_bytes().startswith(b"\x89PNG")
@@ -209,3 +209,30 @@ async def test_edits_keep_the_test_rows_and_outgrow_a_listed_order():
 async def test_the_verdict_gives_no_later_step_away():
     async with opened() as app:
         assert "1 step and 1 update so far" in await app.press("n i")
+
+
+@sync
+async def test_standardized_points_are_edited_and_saved_in_their_own_units():
+    async with opened(standardize=True) as app:
+        await app.press("e space escape e u escape w enter")  # undo reaches back past leaving
+        again = load("kittens.toml", {})
+        assert "0.7,0.9,adult" in Path("kittens.toml").read_text()
+        assert (
+            again.data.train.x.tolist()
+            == load("kittens", {"standardize": True}).data.train.x.tolist()
+        )
+
+
+@sync
+async def test_no_preset_undoes_the_last_one():
+    async with opened() as app:
+        await app.press("s right right enter s left left enter")
+        assert app.session.run.settings == load("kittens", {}).settings
+
+
+@sync
+async def test_keys_typed_ahead_reach_the_dialog_that_they_open():
+    async with opened() as app:
+        app.post(*"g12", "enter", *"b3", "enter", "escape", "r")
+        await app.settle()
+        assert app.session.cursor == 15

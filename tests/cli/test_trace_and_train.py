@@ -115,7 +115,13 @@ def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen([*COMMAND, "trace", "xor", "--epochs", "1000000000"], **pipes) as process:
         assert process.stdout.readline().split()[0] == b"step"
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_model_is_never_saved_over_its_data(call):
+    Path("odd.csv").write_text(ODD)
+    assert call("train odd.csv --save ./odd.csv")[0] == 2
+    assert Path("odd.csv").read_text() == ODD
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

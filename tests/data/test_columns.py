@@ -207,12 +207,13 @@ def test_rows_that_do_not_fit_the_model_are_refused(rows):
 def test_edited_rows_keep_everything_else():
     options = {"classes": "setosa,virginica", "positive": "setosa", "holdout": 0.2, "rate": 0.5}
     old = load("iris", options | {"standardize": True, "degree": 2})
-    x = old.data.train.x[[0, -1], :4]
+    x = old.unscaled.data.train.x[[0, -1], :4]
     new = old.with_rows(x, ["setosa", "virginica"])
-    assert np.array_equal(new.data.train.x, old.data.train.x[[0, -1]])
-    assert np.array_equal(new.data.test.x, old.data.test.x)
+    assert np.array_equal(new.unscaled.data.train.x[:, :4], x)
+    assert np.array_equal(new.unscaled.data.test.x, old.unscaled.data.test.x)
+    assert np.allclose(new.data.train.x[:, :4].sum(axis=0), 0)  # scaled anew, on the new rows
     assert (new.settings, new.data.features) == (old.settings, old.data.features)
     assert new.data.positive == old.data.positive == 0
-    assert np.array_equal(new.encoder.encode([[1, 2, 3, 4]]), old.encoder.encode([[1, 2, 3, 4]]))
+    assert np.array_equal(new.encoder.encode(x), new.data.train.x)
     three = new.with_rows(np.vstack([x, x[:1]]), ["setosa", "virginica", "rose"]).data
     assert [three.classes[y] for y in three.test.y] == ["setosa"] * 10 + ["virginica"] * 10

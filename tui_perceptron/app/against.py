@@ -15,7 +15,10 @@ def mark_against(session: Session, table: str) -> None:
     }
     if first := result.first_difference:
         why = [safe(explanation.text) for explanation in result.explanations[:1]]
-        session.remarks[first.step][1:] = why or ["No known mistake explains the whole table."]
+        said = (
+            [] if why and result.explanations[0].id == "slip" else session.remarks[first.step][:1]
+        )
+        session.remarks[first.step] = said + (why or ["No known mistake explains the whole table."])
         session.cursor = first.step
     else:
         session.news = " ".join(result.lines)

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from .ascii import AsciiFilter
+from .ascii import AsciiFilter, key_name
 from .keys import KEYS
 from .palette import THEMES
 from .session import Session
 from .tracer import Tracer
+from .typeahead import Typeahead
 
 
 class PerceptronApp(App[None]):
@@ -24,12 +26,20 @@ class PerceptronApp(App[None]):
     def __init__(self, session: Session, theme: str = "dark", ascii_only: bool = False) -> None:
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-narrow"), (170, "-wide")]
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (29, "-medium"), (48, "-tall")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-tiny"), (22, "-short"), (29, "-medium"), (48, "-tall")]
         self.tracer = Tracer(session)
+        self.typeahead = Typeahead(self, super().on_event)
         self._ascii = [AsciiFilter()] if ascii_only else []
+        self.set_class(ascii_only, "ascii")
         for ours in THEMES.values():
             self.register_theme(ours)
         self.theme = theme
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.typeahead.add(event)
+        else:
+            await super().on_event(event)
 
     def get_default_screen(self) -> Screen[None]:
         return self.tracer
@@ -41,7 +51,9 @@ class PerceptronApp(App[None]):
         for key in KEYS if screen is self.tracer else ():
             if key.action != "app.command_palette":
                 perform = partial(self.run_action, key.action, self.tracer)
-                yield SystemCommand(key.help, f"Key: {key.shown}".replace("[", r"\["), perform)
+                yield SystemCommand(
+                    key.help, f"Key: {key_name(self, key.shown)}".replace("[", r"\["), perform
+                )
 
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"

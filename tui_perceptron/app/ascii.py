@@ -1,13 +1,16 @@
 """`--ascii`: every symbol on its way to the screen is swapped for a plain one of the same width."""
 
+from typing import Any
+
 from rich.segment import Segment
+from textual.app import App
 from textual.color import Color
 from textual.filter import LineFilter
 
 _SWAPS = {
     "-": "─━═╌╍−–—▔",
     "|": "│┃║▏▎▕▊▌▐",
-    "+": "╭╮╰╯┌┐└┘┬┴├┤┼┏┓┗┛",
+    "+": "Σ╭╮╰╯┌┐└┘┬┴├┤┼┏┓┗┛",
     "#": "█▇▆▉▋■▓",
     "=": "▅▄▀✓▒",
     "_": "▃▂▁",
@@ -22,10 +25,10 @@ _SWAPS = {
     "O": "○",
     "%": "◆",
     "*": "×•",
-    ".": "·…",
+    ".": "·",
+    "~": "…",
     "x": "✗",
     "d": "Δ",
-    "E": "Σ",
     "?": "\ufffd",
     " ": "▗▖▝▘",
 }
@@ -46,7 +49,13 @@ def _stroke(bits: int) -> str:
     return "'--_"[round(sum(heights) / len(heights))]
 
 
+_ARROW_KEYS = str.maketrans({"→": "right", "←": "left", "↑": "up", "↓": "down"})
 _TABLE = {ord(symbol): plain for plain, symbols in _SWAPS.items() for symbol in symbols}
+
+
+def key_name(app: App[Any], shown: str) -> str:
+    """Arrows are spelled out, since < and > are keys too."""
+    return shown.translate(_ARROW_KEYS) if app.has_class("ascii") else shown
 
 
 class AsciiFilter(LineFilter):
@@ -56,4 +65,7 @@ class AsciiFilter(LineFilter):
         self._table |= {ord(wide): "  " for wide in "🔎📁📄"}
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [segment._replace(text=segment.text.translate(self._table)) for segment in segments]
+        return [segment._replace(text=self._plain(segment.text)) for segment in segments]
+
+    def _plain(self, text: str) -> str:
+        return text.replace("w ← ", "w = ").replace("tie → ", "tie = ").translate(self._table)

@@ -22,7 +22,7 @@ class Draft:
 
     @staticmethod
     def of(problem: Problem) -> "Draft":
-        data = problem.data
+        data = problem.unscaled.data
         points = tuple(map(tuple, data.train.x[:, : data.inputs].tolist()))
         return Draft(problem, points, tuple(data.classes[k] for k in data.train.y), data.classes)
 

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from rich.color import Color as RichColor
 from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
@@ -44,12 +45,22 @@ CLASS_COLOURS = {
     "dark": "#56B4E9 #F0A830 #3CC9A0 #E592C3 #EFE663 #F07A45 #9FA8FF #B5C0CC",
     "light": "#0064A4 #B36200 #007A59 #AE4787 #7D7400 #C23F00 #5058C8 #55606C",
 }
+# Faint tints all round to grey among 256 colours, so there these xterm colours stand in for them.
+XTERM_PAPERS = {
+    "dark": {"on-region": (17, 58, 23, 53, 22, 94, 54, 238), "for": (22, 22, 28, 28)}
+    | {"against": (52, 52, 88, 88), "on-mistake": (52,), "wrong": (88,), "on-cursor": (60,)}
+    | {"on-solution": (22,), "on-good": (22,), "on-warning": (58,)},
+    "light": {"on-region": (195, 230, 194, 225, 229, 223, 189, 254), "for": (194, 194, 157, 120)}
+    | {"against": (224, 224, 217, 210), "on-mistake": (224,), "wrong": (217,), "on-cursor": (189,)}
+    | {"on-solution": (157,), "on-good": (194,), "on-warning": (230,)},
+}
 _ATTRIBUTES = ("bold", "italic", "underline", "reverse")
 
 
 @cache
-def style(role: str, theme: str, colour: bool) -> Style:
-    """Later words in a role win."""
+def style(role: str, theme: str, colours: int) -> Style:
+    """Later words in a role win. `colours` is how many the terminal shows."""
+    colour = colours > 0
     inks, papers = _colours(theme)
     ink, paper, attributes = inks[""], papers[""], {}
     for word in role.split():
@@ -75,6 +86,8 @@ def style(role: str, theme: str, colour: bool) -> Style:
         else:
             ink = inks[word]
             attributes |= {"bold": True} if word in ("title", "key", "boundary") else {}
+        if colours == 256 and (stand_ins := XTERM_PAPERS[theme].get(name)):
+            paper = Color(*RichColor.from_ansi(stand_ins[number % len(stand_ins)]).get_truecolor())
     return Style(color=ink.rich_color, bgcolor=paper.rich_color) + Style.parse(" ".join(attributes))
 
 
@@ -115,6 +128,8 @@ def _colours(name: str) -> tuple[dict[str, Color], dict[str, Color]]:
 
 
 @lru_cache(2048)
-def strip(line: tuple[Span, ...], width: int, theme: str, colour: bool) -> Strip:
+def strip(line: tuple[Span, ...], width: int, theme: str, colours: int) -> Strip:
     spans = fit(line, width)
-    return Strip([Segment(text, style(role, theme, colour)) for text, role in spans if text], width)
+    return Strip(
+        [Segment(text, style(role, theme, colours)) for text, role in spans if text], width
+    )

@@ -17,6 +17,7 @@ from ..render.scene import Scene
 
 if TYPE_CHECKING:
     from ..teach.quiz import Quiz
+    from .draft import Draft
 
 CHECKPOINT_MEMORY = 80 << 20
 
@@ -33,6 +34,7 @@ class Session:
     breakpoints: list[Breakpoint] = field(default_factory=list)
     remarks: dict[int, list[str]] = field(default_factory=dict)  # by step, from --against
     marking: list[str] = field(default_factory=list)  # its full report
+    drafts: list["Draft"] = field(default_factory=list)  # what the editor can undo to
     quiz: "Quiz | None" = None
     news: str = ""  # said until the cursor next moves
     unsaved: bool = False

@@ -180,7 +180,7 @@ class Tracer(Screen[None]):
         session, data = self.session, self.session.run.data
         useless = {
             "r": session.at_end and session.run.converged,
-            "l": data.sparse,
+            "lez": data.sparse,
             ",.": data.sparse or data.inputs <= 2,
             ">": not self._table.has_more_columns,
         }

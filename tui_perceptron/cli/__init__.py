@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
 from typing import TYPE_CHECKING
@@ -25,6 +26,16 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Click would give 1 for these two, which from `check` means that the table differs."""
+        try:
+            super().invoke(ctx)
+        except BrokenPipeError:
+            _drop_output()
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            ctx.exit(130)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         """The first word may be a command, or the app's data."""
@@ -71,9 +82,15 @@ def main(args: list[str] | None = None) -> None:
     except MemoryError:
         _fail("There is not enough memory for this data.")
     except OSError as error:
-        if not error.filename:  # or Python would try the same output again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        _fail(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
+        if not error.filename:
+            _drop_output()
+        _fail(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
+
+
+def _drop_output() -> None:
+    """Or Python would try to write the same output again as it exits."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> None:

@@ -6,7 +6,7 @@ import click
 from ..core.errors import InputError
 from ..core.run import LITTLE_MEMORY, Run
 from ..render.tables import FORMATS, step_table
-from .shared import open_problem, with_problem
+from .shared import open_problem, say, with_problem
 
 
 @click.command("trace")
@@ -33,6 +33,11 @@ def command(
         start, stop = (epoch - 1) * run.epoch_length, epoch * run.epoch_length
     if len(run.advance(start + 1)) <= start:
         raise InputError(f"The run ends before that, at step {len(run):,} in epoch {run.epochs:,}.")
+    names = "".join(
+        [*problem.data.classes, *(() if problem.data.sparse else problem.data.features)]
+    )
+    if form == "latex" and any(letter.isalpha() and ord(letter) > 0x17F for letter in names):
+        say("Some names are not in Latin letters: compile with lualatex and a font that has them.")
     for piece in step_table(run, form, start, stop, updates_only):
         sys.stdout.write(piece)
     sys.stdout.flush()

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from ..core.errors import InputError
 from ..core.verdict import judge
 from ..render.result import result_data, result_text
 from .shared import finish, open_problem, say, with_problem
@@ -17,6 +18,9 @@ from .shared import finish, open_problem, say, with_problem
 def command(data: str, as_json: bool, save: Path | None, **options: object) -> None:
     """Run to the end, then print the result, the verdict and a report."""
     problem = open_problem(data, options)
+    inputs = data, problem.origin.file.data, problem.data_options.test
+    if save and save.exists() and any(p and Path(p).exists() and save.samefile(p) for p in inputs):
+        raise InputError(f"--save would replace the data in {save}. Choose another name.")
     run = finish(problem)
     if save:
         from ..data.model_file import save_model

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
@@ -59,8 +60,8 @@ def read_all(values: Mapping[str, object], known: Mapping[str, Option]) -> dict[
 
 def as_text(value: object) -> str:
     """A value as it is typed on the command line."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
+    if isinstance(value, np.ndarray | range):
+        value = np.asarray(value).tolist()
     if isinstance(value, list | tuple):
         nested = any(isinstance(item, list | tuple | np.ndarray) for item in value)
         return (";" if nested else ",").join(map(as_text, value))
@@ -89,12 +90,16 @@ def one_of(*choices: str) -> Callable[[object], str]:
 def decimal(value: object) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
         raise InputError("must be a number")
+    if isinstance(value, Fraction):
+        value = Decimal(value.numerator) / value.denominator
     try:
         number = Decimal(str(value).strip().replace("−", "-"))
     except InvalidOperation:
         raise InputError("must be a number, such as 0.5") from None
     exponent = number.as_tuple().exponent
-    if isinstance(exponent, str) or exponent < -MOST_DIGITS or number.adjusted() >= MOST_DIGITS:
+    if isinstance(exponent, str):
+        raise InputError("must be a finite number")
+    if exponent < -MOST_DIGITS or number.adjusted() >= MOST_DIGITS:
         raise InputError(f"must have at most {MOST_DIGITS} digits on each side of the point")
     return number
 

@@ -155,14 +155,8 @@ class Assembly:
                 check_size(len(x), x.shape[1] * (x.shape[1] + 3) // 2)
         self._note_rounding(train, x)
         centre, scale = _spread(x) if options.standardize else (None, None)
-        self.finisher = replace(self.encoder, centre=centre, scale=scale, degree=options.degree)
-        # Edited points arrive already scaled, and new rows must still go through that scaling.
-        before = train.encoder
-        if before.centre is not None and before.scale is not None:
-            centre = before.centre + (0 if centre is None else centre * before.scale)
-            scale = before.scale * (1 if scale is None else scale)
-        self.encoder = replace(self.finisher, centre=centre, scale=scale)
-        return Rows(self.finisher.finish(x), y)
+        self.encoder = replace(self.encoder, centre=centre, scale=scale, degree=options.degree)
+        return Rows(self.encoder.finish(x), y)
 
     def _with_categories(self, train: Examples, rows: Array) -> Encoder:
         if not train.columns:
@@ -201,8 +195,7 @@ class Assembly:
             return Rows(self.encoder.vectorizer.transform(texts), y, texts)
         if self.encoder.vectorizer is not None or test.texts is not None:
             raise InputError("The training and test rows must both be texts, or both numbers.")
-        finisher = self.finisher if test.x is not None else self.encoder
-        return Rows(finisher.finish(self._numbers(test, rows)), y)
+        return Rows(self.encoder.finish(self._numbers(test, rows)), y)
 
 
 def _spread(x: Array) -> tuple[Array, Array]:

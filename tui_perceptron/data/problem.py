@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,14 @@ class Problem:
         """Those in force, the problem file's included."""
         return data_options(self.origin, self.options)
 
+    @cached_property
+    def unscaled(self) -> "Problem":
+        """The same rows in their own units, which is how they are edited and saved."""
+        scaled = self.data_options.standardize
+        return (
+            self.with_options({**self.options, "standardize": False}) if scaled else replace(self)
+        )
+
     def settings_under(self, options: Options) -> Settings:
         return _settings(self.origin, options, self.data.is_text)
 
@@ -66,11 +75,11 @@ class Problem:
         return build(self.origin, options, progress)
 
     def with_rows(self, x: Array, labels: Sequence[str]) -> "Problem":
-        """Other training rows, in the space of `data.train.x[:, :data.inputs]`."""
-        data = self.data
+        """Other training rows, in the space of `unscaled.data.train.x[:, :data.inputs]`."""
+        data = self.unscaled.data
         if data.sparse:
             raise InputError("Only dense rows of numbers can be edited.")
-        encoder = replace(self.encoder, degree=1)
+        encoder = replace(self.unscaled.encoder, degree=1)
         train = replace(examples.from_values(x, labels, DataOptions()), encoder=encoder)
         if train.x is None or train.x.shape[1] != data.inputs:
             raise InputError(f"Each row needs {data.inputs} numbers.")
@@ -78,6 +87,7 @@ class Problem:
             Labels(data.classes, data.test.y), encoder, x=data.test.x[:, : data.inputs].copy()
         )
         kept: dict[str, object] = {"degree": data.degree} if data.degree > 1 else {}
+        kept |= {"standardize": True} if self.data_options.standardize else {}
         names, positive = train.labels.names, data.classes[data.positive]
         if data.binary and len(names) == 2 and positive in names:
             kept["positive"] = positive

@@ -11,7 +11,7 @@ from typing import Any
 
 import tomli_w
 
-from ..core.dataset import Dataset, Rows
+from ..core.dataset import Rows
 from ..core.errors import InputError
 from ..core.numbers import written
 from ..core.options import as_data, as_text, read_all
@@ -38,7 +38,7 @@ def save_problem(problem: Problem, path: Path) -> None:
 def problem_toml(problem: Problem, folder: Path) -> str:
     """For a file in `folder`. Small, typed and edited data goes inline, and the rest by path."""
     file = problem.origin.file
-    rows, options = _edited(problem.data) if problem.origin.make else _as_read(problem, folder)
+    rows, options = _edited(problem) if problem.origin.make else _as_read(problem, folder)
     about = {"version": VERSION, "description": file.description, "credit": file.credit}
     settings = {
         name: list(value) if name in _LISTS else as_data(value)
@@ -122,7 +122,8 @@ def _inline(table: Table | None, any_size: bool) -> str | None:
     return text if same and (any_size or not table.omits_zeros) else None
 
 
-def _edited(data: Dataset) -> tuple[dict[str, str], dict[str, Any]]:
+def _edited(problem: Problem) -> tuple[dict[str, str], dict[str, Any]]:
+    data = problem.unscaled.data
     if data.sparse and not data.is_text:
         raise InputError("Sparse rows cannot be saved in a problem file.")
     names = ["text"] if data.is_text else list(data.features[: data.inputs])
@@ -141,6 +142,7 @@ def _edited(data: Dataset) -> tuple[dict[str, str], dict[str, Any]]:
     rows = {"rows": text_of(data.train)} | ({"test_rows": text_of(data.test)} if data.test else {})
     options: dict[str, Any] = {"text": "text"} if data.is_text else {"features": names}
     options |= {"positive": data.classes[data.positive]} if data.binary else {}
+    options |= {"standardize": True} if problem.data_options.standardize else {}
     return rows, options | ({"degree": data.degree} if data.degree > 1 else {})
 
 

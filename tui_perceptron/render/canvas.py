@@ -1,5 +1,6 @@
 """A grid of terminal cells over a rectangle of the plane, with Braille dots for lines."""
 
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, log10
@@ -77,6 +78,15 @@ class Canvas:
         self._codes = np.full(shape, _BLANK, np.uint32)
         self._ink, self._paper = np.zeros(shape, np.int32), np.zeros(shape, np.int32)
         self._roles = {"": 0}
+
+    def rescaled(self, centre: Array, scale: Array) -> "Canvas":
+        """The same cells, over standardized coordinates."""
+        other = copy(self)
+        other.across, other.up = (
+            Range((shown.low - middle) / size, (shown.high - middle) / size)
+            for shown, middle, size in zip((self.across, self.up), centre, scale, strict=True)
+        )
+        return other
 
     def grid(self, fine: bool = False) -> tuple[Array, Array]:
         """The x and y of every cell, or of every dot, line by line from the top."""

@@ -35,6 +35,8 @@ def short_names(classes: Sequence[str], width: int) -> list[str]:
 
 
 def legend(classes: Sequence[str], places: Sequence[int], width: int) -> Line:
+    if 8 * len(classes) > max(width, 40):
+        return [(f" {len(classes)} classes: k names them", "muted")]
     names = short_names(classes, LONGEST_NAME)
     if sum(cell_len(name) + 3 for name in names) > width:
         names = short_names(classes, max(5, width // len(classes) - 3))

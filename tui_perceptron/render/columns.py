@@ -1,7 +1,7 @@
 """The step table's columns, declared once for the screen and every export."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -141,7 +141,10 @@ def _moved(trace: Trace) -> Array:
     names = [data.classes[data.positive]] if data.binary else data.classes
     cells = np.full(len(trace), "", dtype=object)
     for line in np.flatnonzero(trace.updated):
-        moves = trace.moves[line]
-        up, down = np.flatnonzero(moves > 0), np.flatnonzero(moves < 0)
-        cells[line] = ", ".join([f"↑{names[k]}" for k in up] + [f"↓{names[k]}" for k in down])
+        cells[line] = moved_classes(trace.moves[line], names, ", ")
     return cells
+
+
+def moved_classes(moves: Array, names: Sequence[str], between: str) -> str:
+    up, down = (np.flatnonzero(moves == way).tolist() for way in (1, -1))
+    return between.join([f"↑{names[k]}" for k in up] + [f"↓{names[k]}" for k in down])

@@ -91,10 +91,17 @@ def document_picture(scene: Scene, cursor: int, spans: Spans, width: int, height
     return Picture(f"Text before step {cursor:,}", inset(lines), tint_key(data, said, rival))
 
 
-def words_picture(scene: Scene, width: int) -> Picture:
-    classes = range(len(scene.words))
-    lines = [_strongest(scene, k, width - 2) for k in classes]
-    return Picture("Strongest words" if scene.run.data.is_text else "Strongest", inset(lines), [])
+def words_picture(scene: Scene, width: int, height: int) -> Picture:
+    each, lines = max(1, height // len(scene.words)), []
+    for k in range(len(scene.words)):
+        line = _strongest(scene, k, 10_000)[:2]
+        lines += wrap(line, width - 2, 2)[:each] if each > 1 else [fit(line, width - 2)]
+    if not scene.run.data.is_text:
+        return Picture("Strongest", inset(lines), [])
+    prefixes = any(word.endswith("*") for words in scene.words for word in words)
+    return Picture(
+        "Strongest words", inset(lines), [("* ends a word's first letters", "muted")] * prefixes
+    )
 
 
 def _strongest(scene: Scene, index: int, width: int) -> Line:

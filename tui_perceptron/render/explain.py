@@ -51,6 +51,8 @@ class Step:
     def explain(self, terms: int) -> Explanation:
         """`terms` is how many products and weights to write out before an ellipsis."""
         right = self.prediction == self.target
+        self._shows_working = terms >= ROOMY or len(self.inputs) <= 3 <= terms
+        terms = max(terms, 3) if len(self.inputs) <= 3 else terms  # a book's example loses nothing
         if self._run.data.binary:
             line = f"sum = {self._products(0, terms)}"
             return Explanation(line, self._binary_decision(), self._binary_update(terms), right)
@@ -66,6 +68,12 @@ class Step:
             shown = np.argsort(-np.abs(weights * self.inputs), kind="stable")
         pairs = ((self._weight(weights[j]), self._feature(self.inputs[j])) for j in shown[:terms])
         products = [f"{_factor(w) if i else w}×{_factor(x)}" for i, (w, x) in enumerate(pairs)]
+        if self._run.data.is_text:
+            names = ["bias"] * (len(self.inputs) - len(self.features))
+            names += [safe(self._run.data.features[j]) for j in self.features]
+            products = [
+                f"{product} ({names[j]})" for product, j in zip(products, shown, strict=False)
+            ]
         products += ["…"] * (len(shown) > terms)
         return f"{' + '.join(products) or 0} = {self._total(self.sums[line])}"
 
@@ -106,7 +114,7 @@ class Step:
         before, delta = self.weights[0], self.amounts[0] * self.inputs
         old, added, new = (self._vector(w, terms) for w in (before, delta, before + delta))
         inputs = vector(self.inputs.tolist(), self._feature, terms)
-        working = f"= {old} + {added} " if terms >= ROOMY or len(self.inputs) <= 3 else ""
+        working = f"= {old} + {added} " if self._shows_working else ""
         return [*lines, f"{change} {inputs}", f"{working}= {new}"]
 
     def _class_decision(self) -> str:

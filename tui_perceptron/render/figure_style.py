@@ -32,7 +32,7 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#56B4E9",
 )
 COLOURS = BLUE, ORANGE, GREEN, PINK, RED, SKY, "#333333"
-MARKERS = "os^DvPX*<>"
+MARKERS = "o^sDvPX*<>"
 INK, GREY = "#1A1A1A", "#666666"
 AGE = LinearSegmentedColormap.from_list("age", ["#CDCDCD", "#3A3A3A"])
 SLIDE = 9.6, 5.4

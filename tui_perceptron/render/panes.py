@@ -6,7 +6,7 @@ from math import ceil, log
 from .cells import count, safe
 from .digits import percent
 from .document import words_picture
-from .lines import Line, framed
+from .lines import Line, framed, length
 from .scatter import Plane, scatter, sums_picture
 from .scene import Scene
 
@@ -47,7 +47,7 @@ def _pane(
     if width < 14 or height < 5:
         body = []
     elif run.data.is_text:
-        body = words_picture(scene, inner[0]).lines
+        body = words_picture(scene, *inner).lines
     elif run.data.sparse or run.data.inputs > 2:
         body = sums_picture(scene, plane.shown, *inner, colour).lines
     else:
@@ -55,7 +55,14 @@ def _pane(
     rows = "Test" if "Test" in scene.reports else "Training"
     error = f"{rows.lower()} error {percent(1 - scene.reports[rows].accuracy)}"
     caption = [(count(scene.updates, "update"), "accent"), (" · ", "muted"), (error, "bold")]
+    if length(caption) + 5 > width:
+        caption = [
+            (f"{scene.updates:,} upd.", "accent"),
+            (" ", ""),
+            (error.partition(" ")[2], "bold"),
+        ]
     converged = (
         f" · converged at step {scene.step:,}" if run.converged and scene.step == len(run) else ""
     )
+    converged = " ✓" if converged and len(name + converged) + 5 > width else converged
     return framed(safe(name) + converged, body, width, height, caption)

@@ -5,7 +5,7 @@ import numpy as np
 from ..core.dataset import Dataset
 from ..core.metrics import Report
 from .cells import pad
-from .classes import glyph, short_names, slots
+from .classes import LONGEST_NAME, glyph, short_names, slots
 from .lines import Line, side_by_side
 from .report import accuracy_in_words, report_lines
 from .scene import Scene
@@ -31,7 +31,9 @@ def scores(scene: Scene, width: int) -> list[Line]:
 
 def _report(name: str, report: Report, data: Dataset, width: int) -> list[Line]:
     places, kinds = slots(data), len(data.classes)
-    heading, *rows = report_lines(report, short_names(data.classes, 16), width // 2 - 2)
+    heading, *rows = report_lines(
+        report, short_names(data.classes, max(16, width // 6)), max(36, width // 2 - 2)
+    )
     lines = [[(f"{name} report", "heading")], [(f"  {heading}", "muted")]]
     for slot, row in zip(places, rows, strict=False):
         lines.append([(f"{glyph(slot, kinds)} ", f"class{slot}"), (row, "")])
@@ -66,7 +68,7 @@ def _confusion(name: str, report: Report, data: Dataset, width: int) -> list[Lin
 
 
 def _mixups(name: str, report: Report, data: Dataset) -> list[Line]:
-    counts, names = report.confusion[:, :-1].copy(), short_names(data.classes, 16)
+    counts, names = report.confusion[:, :-1].copy(), short_names(data.classes, LONGEST_NAME)
     np.fill_diagonal(counts, 0)
     lines = [[(f"{name} rows most often mistaken", "heading")]]
     for cell in np.argsort(-counts, axis=None, kind="stable")[:6].tolist():

@@ -6,11 +6,12 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
+from ..core.numbers import Array
 from ..core.rule import NO_CLASS
 from ..core.run import Run
 from .cells import clip, pad, safe
 from .classes import short_names, slots
-from .columns import Column, step_columns
+from .columns import Column, moved_classes, step_columns
 from .ledger import Block
 from .lines import Line, fit, length
 
@@ -22,7 +23,7 @@ HEADINGS = {
     "change": ("update",),
 }
 BRIEF_TITLES = {"Δbias": "Δb"}
-LONGEST_TEXT, LEAST_TEXT = 30, 12
+LEAST_TEXT = 12
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class Sheet:
     def _urgency(self, column: Column) -> int:
         """With more than two classes, their sums are what must not be missed."""
         data = self._run.data
-        if column.key == "moved" and (data.binary or len(data.classes) > 4):
+        if column.key == "moved" and len(data.classes) > 4:
             return 0
         if column.key == "text":
             return 2 if len(data.classes) <= 4 else 1
@@ -114,6 +115,9 @@ class Sheet:
         if column.group == "outcome":
             whole = max(len("target"), *map(cell_len, self._brief_names if tight else self._names))
             return Slot(column, title, whole, 0, 2 * (column.key == "target"), "outcome")
+        if column.key == "moved":
+            size = max(map(cell_len, self._brief_names)) + 1
+            return Slot(column, title, size if binary else 2 * size + 1, 0, 0, column.group)
         whole, fraction = self._sizes.get(column.key, (1, 0))
         seen = self._measured.get(column.key, ())
         for block in (b for b in blocks if b not in seen):
@@ -123,16 +127,17 @@ class Sheet:
                 fraction = max(fraction, len(cell) - before) if column.numeric else 0
         self._sizes[column.key], self._measured[column.key] = (whole, fraction), blocks
         if column.group != "sums":
-            longest = (
-                whole
-                if column.numeric
-                else min(whole, LONGEST_TEXT * (1 if column.key == "moved" else 2))
-            )
-            return Slot(column, title, longest, fraction, 0, column.group)
+            return Slot(column, title, whole, fraction, 0, column.group)
         if binary:
             return Slot(column, title, whole, fraction, 0, "outcome")
         return Slot(
             column, self._brief_names[self._sum_line[column.key]], whole, fraction, 1, "sums"
+        )
+
+    def _moved(self, moves: Array) -> str:
+        data = self._run.data
+        return moved_classes(
+            moves, [self._brief_names[data.positive]] if data.binary else self._brief_names, " "
         )
 
     def top(self, layout: Layout, title: str) -> Line:
@@ -197,7 +202,7 @@ class Sheet:
                     (pad(name, slot.width - len(mark)), role),
                 ]
                 continue
-            cell = block.cells(column)[at]
+            cell = self._moved(moves) if column.key == "moved" else block.cells(column)[at]
             if not column.numeric:
                 cell = "(empty)" if column.key == "text" and not cell else safe(cell)
                 line.append(

@@ -18,6 +18,7 @@ VALUE_HELP = "The row, the epoch, or the accuracy in percent. A tie needs none."
 
 class Breakpoints(Form):
     heading = "Breakpoints: where r stops"
+    typing_goes_to = "value"
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ from ...core.seeking import to_halt
 from ...data.wording import Progress
 from ...render.cells import safe
 from ...render.lines import Line
-from ...render.scene import Scene, make_scene
+from ...render.scene import make_scene
 from ...render.verdict import ending
 from ..draft import Draft, blank_draft
 from ..panels.board import Board
@@ -39,8 +39,8 @@ KEYS = (
     ("esc", "done", "done"),
 )
 MORE_KEYS = (
-    ("t", "type a table", "table"),
-    ("n", "start empty", "blank"),
+    ("t", "table", "table"),
+    ("n", "empty", "blank"),
     ("c", "new class", "new_class"),
 )
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
@@ -63,7 +63,7 @@ class Editor(Dialog):
     def __init__(self, tracer: Tracer) -> None:
         super().__init__()
         self._tracer, self._board = tracer, Board(Draft.of(tracer.session.problem))
-        self._history: list[Draft] = []
+        self._history, self._first = list(tracer.session.drafts), self._board.draft
         self._class = tracer.session.run.data.positive
         self._carried: int | None = None
         self._has_carried = False
@@ -107,25 +107,27 @@ class Editor(Dialog):
         if draft.base is not self._board.draft.base:
             self._board.reframe(draft)
         self._board.draft = draft
-        self.set_class(bool(self._history), "unsaved")
+        self.set_class(draft is not self._first, "unsaved")
         self._follow()
 
     def _follow(self) -> None:
         draft = self._board.draft
 
-        def run(progress: Progress) -> tuple[Scene | None, str]:
+        def run(progress: Progress) -> tuple[Session | None, str]:
             if len(set(draft.labels)) < 2:
                 return None, f"Add points of two classes. {MOUSE}"
             try:
-                run, deadline = Session.of(draft.problem()).run, monotonic() + RUN_SECONDS
+                tried, deadline = Session.of(draft.problem()), monotonic() + RUN_SECONDS
             except InputError as error:
                 return None, str(error)
-            halt = to_halt(run, 0, (), lambda _: monotonic() < deadline)
-            scene = make_scene(run, halt.step)
-            return scene, f"{ending(run, halt.cycle)}\n{MOUSE}"
+            halt = to_halt(tried.run, 0, (), lambda _: monotonic() < deadline)
+            tried.scene = make_scene(tried.run, halt.step)
+            return tried, f"{ending(tried.run, halt.cycle)}\n{MOUSE}"
 
-        def ran(outcome: tuple[Scene | None, str]) -> None:
-            self._board.scene, message = outcome
+        def ran(outcome: tuple[Session | None, str]) -> None:
+            tried, message = outcome
+            self._board.scene = tried.scene if tried else None
+            self._board.encoder = (tried.problem if tried else draft.base).encoder
             self.tell(message)
             self.redraw()
 
@@ -190,7 +192,7 @@ class Editor(Dialog):
         self.app.push_screen(TypedTable(draft.as_table(), draft.base, use))
 
     def action_done(self) -> None:
-        if not self._history:
+        if self._board.draft is self._first:
             self.action_close()
             return
         try:
@@ -199,6 +201,7 @@ class Editor(Dialog):
             self.complain(str(error))
             unless_unsaved(self.app, True, self.action_close)
             return
+        session.drafts = self._history
         self.action_close()
         _adopt(self._tracer, session)
 

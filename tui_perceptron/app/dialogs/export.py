@@ -12,15 +12,17 @@ from ...core.trail import TRAILS
 from ...data.files import file_stem, typed_path, write_whole
 from ...data.wording import Progress
 from ...render import figures
+from ...render.cells import safe
 from ...render.tables import step_table
 from ..panels.keybar import Hint
 from ..tracer import Tracer
-from .confirm import unless_overwriting
+from .confirm import Confirm, unless_overwriting
 from .dialog import CLOSE
 from .form import Chooser, Field, Form, typed
 
 TABLE_ENDINGS = {"md": ".md", "latex": ".tex", "csv": ".csv"}
 MOST_FOR_CLIPBOARD = 500_000  # characters
+MANY_STEPS = 5_000_000
 Draw = Callable[[BinaryIO, str], list[str]]
 
 
@@ -32,7 +34,8 @@ class FileForm(Form):
 
     def write(self, path: Path, job: Callable[[Progress], list[str]]) -> None:
         def done(notes: list[str]) -> None:
-            self.tell(" ".join([f"Wrote {path}.", *notes]))
+            self.action_close()
+            self.app.notify(safe(" ".join([f"Wrote {path}.", *notes])), markup=False)
 
         unless_overwriting(self.app, path, lambda: self.work(job, done))
 
@@ -62,7 +65,9 @@ class Export(FileForm):
         return self.laid_out(
             {
                 "what": Field(
-                    "export", Chooser(["figure", "table"]), "A figure shows the run at the cursor."
+                    "export",
+                    Chooser(["figure", "table"]),
+                    "A figure of the run at the cursor, or a table of steps.",
                 ),
                 "kind": Field("figure", Chooser(figures.kinds(session.run))),
                 "trail": Field("trail", trails, "The earlier boundaries to draw."),
@@ -100,7 +105,14 @@ class Export(FileForm):
         elif self.value("to") == "clipboard":
             self.work(partial(_whole_text, self._table()), self._copy)
         else:
-            self.write(path, partial(_write_table, self._table(), path))
+            write = partial(self.write, path, partial(_write_table, self._table(), path))
+            if (steps := len(self._session.run)) > MANY_STEPS and self.value(
+                "steps"
+            ) != "this epoch":
+                question = f"The run has {steps:,} steps, so the file may take gigabytes. Go on?"
+                self.app.push_screen(Confirm(question, "write it", write))
+            else:
+                write()
 
     def _figure(self) -> Draw:
         session, trail, kind = self._session, self.value("trail"), self.value("kind")

@@ -111,6 +111,20 @@ class Form(Dialog):
 
     fields: Mapping[str, Field] = {}
 
+    typing_goes_to = ""  # a field that takes typed text wherever the focus is
+
+    def on_key(self, event: events.Key) -> None:
+        entry = self.fields[self.typing_goes_to].entry if self.typing_goes_to else None
+        if (
+            isinstance(entry, Input)
+            and not entry.has_focus
+            and (event.character or " ").strip()
+            and event.is_printable
+        ):
+            entry.select_on_focus = False
+            self.set_focus(entry)
+            entry.insert_text_at_cursor(event.character or "")
+
     def value(self, name: str) -> str:
         return self.fields[name].entry.value.strip()
 

@@ -1,4 +1,5 @@
 from ...render.lines import Line, paragraphs, side_by_side
+from ..ascii import key_name
 from ..keys import GROUPS
 from ..tracer import Tracer
 from .reader import Reader
@@ -13,7 +14,7 @@ RULE = (
     "A sum above the threshold predicts the positive class. After a mistake, the row times the "
     "rate is added to the weights or taken from them. An epoch with no update ends the run."
 )
-MOUSE = "Click a row or a bar to go there. The wheel scrolls. ↓ and ↑ step too."
+MOUSE = "Click a row or a bar to go there. The wheel scrolls. Down and up step too."
 
 
 class Help(Reader):
@@ -22,7 +23,13 @@ class Help(Reader):
     def page(self, width: int) -> list[Line]:
         names, *unit = UNIT.split("\n")
         groups = [
-            [[(title, "title")], *([(f"{key.shown:>8} ", "key"), (key.help, "")] for key in keys)]
+            [
+                [(title, "title")],
+                *(
+                    [(f"{key_name(self.app, key.shown):>8} ", "key"), (key.help, "")]
+                    for key in keys
+                ),
+            ]
             for title, keys in GROUPS.items()
         ]
         return [

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from textual import events
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...data.builtins import NAMES, builtins
@@ -29,6 +28,7 @@ class Open(Loader):
     DEFAULT_CLASSES = "large"
     AUTO_FOCUS = "OptionList"
     heading = "Open"
+    typing_goes_to = "path"
 
     def choices(self) -> Mapping[str, str]:
         return builtins() | PICKERS
@@ -53,25 +53,12 @@ class Open(Loader):
     def hints(self) -> list[Hint]:
         return [("↓ ↑", "choose", ""), ("enter", "open", ""), CLOSE]
 
-    def on_key(self, event: events.Key) -> None:
-        """Typing goes to the path, wherever the focus is."""
-        entry = self.fields["path"].entry
-        if (
-            event.is_printable
-            and event.character
-            and isinstance(entry, Input)
-            and not entry.has_focus
-        ):
-            entry.select_on_focus = False
-            self.set_focus(entry)
-            entry.insert_text_at_cursor(event.character)
-
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.choose(event.option_id or "")
 
     def choose(self, name: str) -> None:
         if name not in PICKERS:
-            self.work(lambda progress: Session.of(load(name, {}, progress)), self.adopt)
+            self._load(name)
             return
         from textual_fspicker import FileOpen, SelectDirectory
 
@@ -90,7 +77,14 @@ class Open(Loader):
         else:
             self._look_at(source)
 
+    def _load(self, source: str) -> None:
+        self.work(lambda progress: Session.of(load(source, {}, progress)), self.adopt)
+
     def _look_at(self, source: str) -> None:
+        if source.lower().endswith(".toml"):  # a problem file leaves nothing to guess
+            self._load(source)
+            return
+
         def looked(seen: Preview) -> None:
             self.tell("")
             self.app.push_screen(PreviewForm(self.tracer, seen))

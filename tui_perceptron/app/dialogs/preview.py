@@ -19,6 +19,7 @@ from .form import Chooser, Field, option_field, shown
 from .loader import Loader
 
 GUESS = "(guess)"
+COLUMNS_ONLY = ("label", "text", "features", "standardize", "degree", "sheet")
 SAMPLE_LINES = 3
 
 
@@ -46,6 +47,8 @@ class PreviewForm(Loader):
                 n if (n := seen.columns[at]) and unique[n] == 1 else str(at + 1) for at in likeliest
             ]
             fields["label"] = Field("label", Chooser(names), DATA_OPTIONS["label"].help)
+        for name in () if seen.columns else COLUMNS_ONLY:
+            fields[name].display = False
         yield Drawing(self._draw, id="sample")
         yield from self.laid_out(fields)
 
@@ -85,7 +88,9 @@ class PreviewForm(Loader):
         if seen.problem:
             data = seen.problem.data
             sizes = f"{count(len(data.train), 'row')}, {count(len(data.features), 'feature')}"
-            summary = [[(f"{sizes}. Classes: {safe(', '.join(data.classes))}", "good")]]
+            summary = [
+                [(f"{sizes}. {len(data.classes)} classes: {safe(', '.join(data.classes))}", "good")]
+            ]
             summary += paragraphs(map(safe, seen.problem.notes), width, "muted")
         else:
             summary = paragraphs([safe(seen.error)], width, "bad")

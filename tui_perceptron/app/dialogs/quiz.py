@@ -46,7 +46,7 @@ class QuizForm(Form):
         for field in self.fields.values():
             field.entry.value = ""
             field.remove_class("mistaken")
-        next(iter(self.fields.values())).entry.focus()
+        self.set_focus(next(iter(self.fields.values())).entry)
 
     def _show(self, lines: list[str], look: str) -> None:
         right, answered = self._quiz.score

@@ -21,7 +21,7 @@ class SettingsForm(Form):
     def __init__(self, tracer: Tracer) -> None:
         super().__init__()
         self._tracer, self._problem = tracer, tracer.session.problem
-        self._from_preset: dict[str, object] = {}
+        self._from_preset = self._set_by(self._problem.options.get("preset"))
 
     def body(self) -> Iterable[Widget]:
         problem = self._problem
@@ -38,6 +38,9 @@ class SettingsForm(Form):
     def _preset(self) -> dict[str, str]:
         return {} if self.value("preset") == "none" else {"preset": self.value("preset")}
 
+    def _set_by(self, preset: object) -> dict[str, object]:
+        return preset_options(PRESET.read(preset), self._problem.data.is_text) if preset else {}
+
     def _typed_settings(self) -> Settings:
         return resolve({name: self.value(name) for name in SETTINGS})
 
@@ -52,10 +55,11 @@ class SettingsForm(Form):
             self.complain(str(error))
             return
         # Whatever the last preset set is undone first.
-        undone = {name: getattr(problem.settings, name) for name in self._from_preset}
-        self._from_preset = (
-            preset_options(self.value("preset"), problem.data.is_text) if self._preset() else {}
+        without = problem.settings_under(
+            {n: v for n, v in problem.options.items() if n != "preset"}
         )
+        undone = {name: getattr(without, name) for name in self._from_preset}
+        self._from_preset = self._set_by(self._preset().get("preset"))
         filled = resolve(vars(typed) | undone | self._from_preset)
         for name, option in SETTINGS.items():
             self.fields[name].entry.value = shown(option, getattr(filled, name))

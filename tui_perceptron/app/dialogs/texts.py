@@ -50,7 +50,7 @@ class Newsgroups(Loader):
         Binding("enter", "submit", priority=True),
         Binding("a", "all"),
     ]
-    heading = "The 20 newsgroups"
+    heading = "The 20 newsgroups: a 14 MB download, once"
 
     def body(self) -> Iterable[Widget]:
         self._usual = open_source("newsgroups").file.options

@@ -13,6 +13,7 @@ from ..session import Session
 from .confirm import unless_unsaved
 from .dialog import Dialog
 
+FRESH = "The open data is too large to edit here, so this starts a new problem."
 HELP = "A row a line, with its class last. Commas, spaces or tabs part the values."
 
 
@@ -32,7 +33,7 @@ class TypedTable(Dialog):
         self._area = TextArea(self._text, compact=True, show_line_numbers=True, soft_wrap=False)
 
     def body(self) -> Iterable[Widget]:
-        self.tell(HELP)
+        self.tell(HELP if self._text else f"{FRESH} {HELP}")
         yield self._area
 
     def hints(self) -> list[Hint]:

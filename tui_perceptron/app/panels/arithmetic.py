@@ -2,6 +2,7 @@ from ...render.cells import count, safe
 from ...render.digits import weights_in_words
 from ...render.explain import ROOMY, Explanation, Step
 from ...render.lines import Line, framed, inset, wrap
+from ..ascii import key_name
 from ..session import Session
 from .session_panel import ForeseenPanel
 
@@ -36,7 +37,11 @@ class ArithmeticPanel(ForeseenPanel):
             start = f"It starts at {weights_in_words(run.model_at(0))}."
         else:
             start = "All weights start at 0." if run.settings.init == "zeros" else ""
-        prompt = [("Press ", ""), ("→", "key"), (" to take the first step.", "")]
+        prompt = [
+            ("Press ", ""),
+            (key_name(self.app, "→"), "key"),
+            (" to take the first step.", ""),
+        ]
         return [*wrap([(f"{sizes} {start}", "heading")], width), [], *wrap(prompt, width)]
 
 

@@ -17,7 +17,7 @@ class Banner(SessionPanel):
         most = 2 if height < 30 else 3 if height < 44 else 5
         while len(lines) > most and len(texts) > 1:  # leave out whole sentences
             del texts[-1]
-            lines = wrap([*texts, ("  i", "key"), ("\xa0more", "muted")], max(4, width - 2))
+            lines = wrap([*texts, ("  i\xa0more", "key")], max(4, width - 2))
         del lines[most + 1 :]
         self._shown = [
             [(t, f"{r} {paper}") for t, r in fit([(" ", ""), *line], width)] for line in lines
@@ -59,6 +59,9 @@ class Banner(SessionPanel):
         first, *rest = describe(run, session.verdict) if session.verdict else [ending(run, cycle)]
         most = 6 if len(run.data.features) <= 6 else 3
         if scene and scene.step == session.cursor and session.at_end:
+            if run.settings.variant == "pocket":
+                kept = accuracy_in_words(scene.reports["Training"])
+                rest.insert(0, f"The pocket's weights get {kept}.")
             if "Test" in scene.reports:
                 rest.insert(0, f"Test rows: {accuracy_in_words(scene.reports['Test'])}.")
             if (
@@ -67,6 +70,8 @@ class Banner(SessionPanel):
                 and (run.converged or scene.result is not scene.model)
             ):
                 rest.insert(0, f"{result_title(run)}: {weights_in_words(scene.result, most=most)}.")
+        if any(" --" in sentence or "(--" in sentence for sentence in rest):
+            rest.append("s opens the settings.")
         if session.at_end and not run.converged:
             rest.append(f"r goes on for {count(session.problem.settings.epochs, 'more epoch')}.")
         return [(first, "bold"), *((f" {sentence}", "") for sentence in rest)]

@@ -25,6 +25,7 @@ class Board(Panel):
         """Fit the picture to a draft. Single edits leave the frame alone, so nothing jumps."""
         self.draft = draft
         self.scene: Scene | None = None
+        self.encoder = draft.base.encoder  # that of the scene's problem
         self._ranges = [Range.around(values) for values in draft.x.T]
         self._canvas = Canvas(self._ranges[0], self._ranges[1], 60, 18)
         self.crosshair = self._snapped(self._ranges[0].middle, self._ranges[1].middle)
@@ -70,7 +71,13 @@ class Board(Panel):
         canvas = self._canvas = Canvas(self._ranges[0], self._ranges[1], width, height)
         wrong = np.zeros(len(draft.points), bool)
         if scene:
-            draw_model(canvas, Plane(scene.run.data), scene, self.colour)
+            encoder = self.encoder  # points keep their own units, and the model may be standardized
+            seen = (
+                canvas
+                if encoder.scale is None or encoder.centre is None
+                else canvas.rescaled(encoder.centre, encoder.scale)
+            )
+            draw_model(seen, Plane(scene.run.data), scene, self.colour)
             wrong = scene.wrong if len(scene.wrong) == len(wrong) else wrong
         labels = np.array([draft.classes.index(label) for label in draft.labels], int)
         draw_points(canvas, canvas.cells(*draft.x.T), labels, wrong, self.places)

@@ -3,6 +3,7 @@ from collections.abc import Callable, Sequence
 from textual import events
 
 from ...render.lines import Line, fit
+from ..ascii import key_name
 from .panel import Panel
 
 Hint = tuple[str, str, str]  # key, label, action
@@ -17,7 +18,7 @@ class KeyBar(Panel):
         self._actions: list[str] = []
 
     def draw(self, width: int, height: int) -> list[Line]:
-        hints = list(self._hints())
+        hints = [(key_name(self.app, key), label, action) for key, label, action in self._hints()]
         needed = sum(len(key + label) + 3 for key, label, _ in hints)
         while len(hints) > 2 and needed > width + 1:
             needed -= len("".join(hints.pop(-3)[:2])) + 3

@@ -48,7 +48,8 @@ class Panel(Widget):
         return [line.crop(*crop.column_span) for line in self.strips_of(lines)]
 
     def strips_of(self, lines: Iterable[Line]) -> list[Strip]:
-        look = self.size.width, self.app.theme, self.colour
+        colours = 1 << 24 if self.app.console.color_system == "truecolor" else 256
+        look = self.size.width, self.app.theme, colours * self.colour
         strips = [strip(tuple(line), *look) for line in lines]
         for line_filter in self.get_line_filters():
             strips = [line.apply_filter(line_filter, TRANSPARENT) for line in strips]

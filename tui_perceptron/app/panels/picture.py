@@ -30,7 +30,7 @@ class PicturePanel(ForeseenPanel):
             case "weights":
                 return weight_path(scene, width, height, self.colour)
             case "words":
-                return words_picture(scene, width)
+                return words_picture(scene, width, height)
         vectorizer = session.problem.encoder.vectorizer
         assert vectorizer
         return document_picture(scene, session.cursor, vectorizer.spans, width, height)
