@@ -17,6 +17,9 @@ from .settings import Settings
 STEP_OVERHEAD = 12
 INTERPRETED_SLICE, COMPILED_SLICE = 20_000, 8_000_000
 WORTH_COMPILING = 1_000_000  # interpreting this much takes about as long as loading numba
+# Rows are asked for AHEAD values early when there are more values than this. The processor
+# foresees rows that come in order, so there it takes more for the asking to pay.
+AHEAD, MANY_IN_ORDER, MANY_SHUFFLED = 1500, 1 << 21, 1 << 17
 
 _compiled_kinds: set[tuple[object, ...]] = set()
 
@@ -32,7 +35,16 @@ class State:
     epoch_updates: int = 0
 
     def copy(self) -> "State":
-        return replace(self, weights=self.weights.copy("K"), lag=self.lag.copy("K"))
+        return replace(self, weights=_aligned(self.weights), lag=self.lag.copy("K"))
+
+
+def _aligned(w: Array) -> Array:
+    """A copy whose first weight after the bias starts a cache line, for whole vector loads."""
+    room = np.empty(w.size + 8, w.dtype)
+    skip = -(room.ctypes.data + w.strides[1]) % 64 // 8
+    copy = room[skip : skip + w.size].reshape(w.shape, order="C" if w.flags.c_contiguous else "F")
+    copy[:] = w
+    return copy
 
 
 class Engine:
@@ -52,13 +64,16 @@ class Engine:
         self._shuffled = range(0), self._order
         self.epoch_length = len(self._order)
         self.step_work = len(start) * (values.size // self._rows) + STEP_OVERHEAD + len(start) - 1
+        many = MANY_IN_ORDER if settings.order == "fixed" else MANY_SHUFFLED
+        wide = not data.sparse and values.shape[1] >= rule.WIDE
+        self._ahead = 1 + AHEAD // values.shape[1] if wide and values.size > many else 0
 
         self._kind = start.dtype, data.sparse, start.flags.c_contiguous
         self._build: ModuleType = rule
         self.compiling = False
         # Both builds give the same digits, except for the last bit of a wide float sum. There the
         # build is chosen once, so that replays agree with the run.
-        same_digits = self.arithmetic.exact or (not data.sparse and values.shape[1] < rule.WIDE)
+        same_digits = self.arithmetic.exact or not (data.sparse or wide)
         self.can_compile = start.dtype != object
         self._may_switch = same_digits and self.can_compile
         large = self.step_work * self.epoch_length * settings.epochs > WORTH_COMPILING
@@ -92,7 +107,7 @@ class Engine:
         # Load it before switching, so that no other thread waits on a half-ready build.
         state = State(self.arithmetic.start, self._lag(averaged=False))
         self._take(
-            compiled, state, Plan(self._order, 0, self.epoch_length, 0, 0, False), self.log()
+            compiled, state, Plan(self._order, 0, self.epoch_length, 0, 0, False, 0), self.log()
         )
         if self._settings.order in ("shuffle", "shuffle-once"):
             compiled.shuffle(np.empty((0, 0), np.uint32), 0, 0)
@@ -139,7 +154,8 @@ class Engine:
             return fewest_wrong
         self.prepare()
         order, at = self._schedule(state.step, last_step)
-        plan = Plan(order, at, self.epoch_length, int(last_step), int(last_update), until_clean)
+        ends = int(last_step), int(last_update), until_clean
+        plan = Plan(order, at, self.epoch_length, *ends, self._ahead)
         return self._take(self._build, state, plan, log or self.log(), fewest_wrong)
 
     def rows(self, start: int, stop: int) -> Array:

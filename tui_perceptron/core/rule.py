@@ -14,7 +14,6 @@ from .numbers import Array
 
 NO_CLASS = -1
 WIDE = 16  # rows this long may be added up in any order, so that they fill the vector unit
-CACHED, AHEAD = 1 << 17, 6  # with more values than this, ask for rows this far ahead of need
 
 
 class Rule(NamedTuple):
@@ -91,13 +90,15 @@ def weigh_all(w: Array, x: Array, cols: Array | None, rule: Rule, sums: Array) -
         for k in range(len(w)):
             sums[k] = weigh(w, k, x, cols, rule)
     else:
-        # A word's weights for all classes lie together in memory, so go word by word.
+        # A word's weights for all classes lie together in memory, so go word by word. Four
+        # at a time, because each addition to `sums` must wait for the last one to be stored.
         for k in range(len(w)):
             sums[k] = rule.bias_input * w[k, 0]
-        for p in range(len(x)):
-            value, j = x[p], column(cols, p)
+        for p in range(0, len(x), 4):
+            (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
+            (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
             for k in range(len(w)):
-                sums[k] += w[k, j] * value
+                sums[k] = sums[k] + w[k, a] * xa + w[k, b] * xb + w[k, c] * xc + w[k, d] * xd
 
 
 def predict(sums: Array, rule: Rule) -> int:
@@ -117,6 +118,11 @@ def highest(sums: Array, other_than: int) -> int:
 
 def column(cols: Array | None, p: int) -> Any:
     return p + 1 if cols is None else cols[p] + 1
+
+
+def term(x: Array, cols: Array | None, p: int) -> tuple[Any, Any]:
+    """A column and its value, which is 0 past the end of the row."""
+    return (column(cols, p), x[p]) if p < len(x) else (0, 0)
 
 
 def row(values: Array, columns: Array | None, starts: Array, i: int) -> tuple[Array, Array | None]:
@@ -142,6 +148,7 @@ class Plan(NamedTuple):
     last_step: int
     last_update: int
     until_clean: bool
+    ahead: int  # ask for dense rows this many steps before they are needed, or 0 for never
 
 
 class Log(NamedTuple):
@@ -176,7 +183,7 @@ def take_steps(
     The mean of the weights over all steps is then `w - lag / steps`.
     """
     step, updates, epoch_updates, fewest_wrong = progress
-    order, at, epoch_length, last_step, last_update, until_clean = plan
+    order, at, epoch_length, last_step, last_update, until_clean, ahead = plan
     first_step, first_epoch = step, step // epoch_length
     while step < last_step:
         epoch = step // epoch_length
@@ -188,7 +195,7 @@ def take_steps(
             if len(w) == 1:
                 rows = order[at : at + (1 if len(log.sums) else stop - step)]
                 passed, sums[0], moves[0] = find_move(
-                    values, columns, starts, targets, rule, w, rows
+                    values, columns, starts, targets, rule, w, rows, ahead
                 )
                 step += passed
                 at += passed
@@ -238,17 +245,17 @@ def find_move(
     rule: Rule,
     w: Array,
     rows: Array,
+    ahead: int,
 ) -> tuple[int, Any, int]:
     """Go to the first row that moves the weights, or else the last: its place, sum and move.
 
     Most steps of a two-class run change nothing, and this short loop is all that they cost.
     """
     place, total, move = 0, 0, 0
-    far = columns is None and values.shape[1] >= WIDE and values.size > CACHED
     for place in range(len(rows)):
-        if far and place + AHEAD < len(rows):
-            for p in range(0, min(values.shape[1], 128), 8):
-                prefetch(values[rows[place + AHEAD]], p)
+        if columns is None and ahead and place + ahead < len(rows):
+            for p in range(0, values.shape[1], 8):
+                prefetch(values[rows[place + ahead]], p)
         x, cols = row(values, columns, starts, rows[place])
         total = weigh(w, 0, x, cols, rule)
         move = binary_move(total, sign(targets[rows[place]] == rule.positive), rule)
