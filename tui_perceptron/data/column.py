@@ -19,7 +19,7 @@ NUMBER = -1
 
 
 class Column:
-    """Filled a block of cells at a time with `add`, and only read after that."""
+    """Filled a block of cells at a time with `add` or `extend`, and only read after that."""
 
     def __init__(self, name: str, mark: str = ".") -> None:
         self.name, self.mark = name, mark
@@ -32,11 +32,11 @@ class Column:
     def __len__(self) -> int:
         return self._size
 
-    def add(self, cells: Sequence[str]) -> None:
+    def add(self, cells: Sequence[str], floats: Array | None = None) -> None:
         digits, joined = cells, "\0".join(cells)
         if self.mark == ",":  # a point then groups thousands, which the slow way deals with
             digits = joined.replace(".", "_").replace(",", ".").split("\0")
-        numbers = try_array(digits, on_fail=np.nan, inf=np.nan)
+        numbers = _floats(digits) if floats is None else floats
         if not joined.isascii():  # it would take 一 and ² for numbers
             numbers[[not cell.isascii() for cell in cells]] = np.nan
         odd, keep = np.flatnonzero(~np.isfinite(numbers)), len(self) < ROWS_AS_WRITTEN
@@ -49,6 +49,9 @@ class Column:
                 digits = list(filter(None, every))
         if keep and digits:
             self._digits.append(joined if digits is cells else "\0".join(digits))
+        self.extend(numbers)
+
+    def extend(self, numbers: Array) -> None:
         size = self._size + len(numbers)
         if size > len(self._numbers):
             self._numbers, old = np.empty(max(size, 4 * self._size)), self._numbers
@@ -121,6 +124,26 @@ class Column:
                         if Decimal(cell) != Decimal(kept):
                             return cell.strip()
         return None
+
+
+def add_rows(columns: Sequence[Column], cells: list[str], ascii: bool) -> None:
+    """Add the cells of whole rows. Once numbers are kept only as floats, one call reads all."""
+    width = len(columns)
+    if ascii and len(columns[0]) >= ROWS_AS_WRITTEN and all(c.mark == "." for c in columns):
+        numbers = _floats(cells).reshape(-1, width).T.copy()
+        odd = set(np.flatnonzero(~np.isfinite(numbers).all(axis=1)).tolist())
+        for at, column in enumerate(columns):
+            if at not in odd:
+                column.extend(numbers[at])
+            else:
+                column.add(cells[at::width], numbers[at])
+    else:
+        for at, column in enumerate(columns):
+            column.add(cells[at::width])
+
+
+def _floats(cells: Sequence[str]) -> Array:
+    return try_array(cells, on_fail=np.nan, inf=np.nan)
 
 
 def column_of(name: str, cells: Sequence[str]) -> Column:

@@ -30,6 +30,7 @@ class Block:
     lines: range
     width: int
     cells: list[str]
+    ascii: bool
 
     def row(self, at: int) -> list[str]:
         return self.cells[at * self.width : (at + 1) * self.width]
@@ -101,10 +102,11 @@ def _at_once(text: str, separator: str, line: int) -> Block | None:
     """None unless all rows are equally wide, and any quotes only wrap whole columns."""
     if not separator or not text.endswith("\n"):
         return None
-    cells = text.replace("\n", f"{separator}\0{separator}").split(separator.strip(" ") or None)
+    marked = text.replace("\n", f"{separator}\0{separator}")
+    cells = marked.split(separator.strip(" ") or None)
     width = cells.index("\0")
     ends = cells[width :: width + 1]
-    rows = text.count("\n")
+    rows = (len(marked) - len(text)) // 2
     if ends.count("\0") != rows or len(ends) != rows or width < 2:
         return None
     del cells[rows * (width + 1) :], cells[width :: width + 1]
@@ -118,7 +120,7 @@ def _at_once(text: str, separator: str, line: int) -> Block | None:
             if len(inner) != rows or not joined.endswith('"') or '"' in "".join(inner):
                 return None
             cells[at::width] = inner
-    return Block(range(line, line + rows), width, cells)
+    return Block(range(line, line + rows), width, cells, text.isascii())
 
 
 def _score(rows: list[list[str]], mark: str) -> float:

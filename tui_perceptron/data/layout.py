@@ -13,7 +13,7 @@ from fastnumbers import try_array
 
 from ..core.errors import InputError
 from ..core.numbers import Array
-from .column import MISSING_NUMBER, Column
+from .column import MISSING_NUMBER, Column, add_rows
 from .delimited import FIRST_RECORDS, Block, Record, is_comment
 from .header import Top, filled
 from .numerals import decimal_mark, is_number
@@ -157,11 +157,10 @@ def fill(
     """A table from rows that are all `width` cells wide."""
     columns: list[Column] = []
     lines = array("i")
-    for cells in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
+    for cells, ascii in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
         check_size(len(lines), width)
         columns = columns or _columns(cells, header, width, separator)
-        for at, column in enumerate(columns):
-            column.add(cells[at::width])
+        add_rows(columns, cells, ascii)
     notes = ["Read commas in numbers as decimal points."] * any(c.mark == "," for c in columns)
     if separator == ";" and not notes:
         dotted = [cell for column in columns for cell in column.cells(20) if "." in cell]
@@ -176,9 +175,12 @@ def fill(
     return Table(tuple(used), header is not None, np.array(lines), tuple(notes))
 
 
-def _batches(rows: Iterable[Record | Block], size: int, lines: "array[int]") -> Iterator[list[str]]:
-    """The cells of whole rows, one after another. Their line numbers are added to `lines`."""
+def _batches(
+    rows: Iterable[Record | Block], size: int, lines: "array[int]"
+) -> Iterator[tuple[list[str], bool]]:
+    """The cells of whole rows, and whether they are known to be ASCII. Adds to `lines`."""
     cells: list[str] = []
+    ascii = True
     for item in rows:
         if isinstance(item, Block):
             lines.extend(item.lines)
@@ -186,11 +188,12 @@ def _batches(rows: Iterable[Record | Block], size: int, lines: "array[int]") -> 
         else:
             lines.append(item[0])
             cells += item[1]
+        ascii = ascii and isinstance(item, Block) and item.ascii
         if len(cells) >= size:
-            yield cells
-            cells = []
+            yield cells, ascii
+            cells, ascii = [], True
     if cells:
-        yield cells
+        yield cells, ascii
 
 
 def _columns(

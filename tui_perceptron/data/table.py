@@ -25,7 +25,7 @@ _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_LINES = 2000
 _BLOCK = 1 << 20
-_PIECE = 1 << 17  # characters, few enough that their cells stay in the processor's cache
+_PIECE = 1 << 18  # characters, few enough that their cells stay in the processor's cache
 
 
 def read_table(
