@@ -12,6 +12,7 @@ def mark_against(session: Session, table: str) -> None:
     session.remarks = {
         step: [safe(f"{in_words(difference)}.") for difference in differences]
         for step, differences in result.differences.items()
+        if step in result.slips or step == min(result.differences)  # not those that only follow
     }
     if first := result.first_difference:
         why = [safe(explanation.text) for explanation in result.explanations[:1]]

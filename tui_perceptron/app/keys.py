@@ -68,4 +68,3 @@ GROUPS = {
     ),
 }
 KEYS = [key for group in GROUPS.values() for key in group]
-BY_FIRST_KEY = {key.shown.split()[0]: key for key in KEYS}

@@ -47,9 +47,9 @@ CLASS_COLOURS = {
 }
 # Faint tints all round to grey among 256 colours, so there these xterm colours stand in for them.
 XTERM_PAPERS = {
-    "dark": {"on-region": (17, 58, 23, 53, 22, 94, 54, 238), "for": (22, 22, 28, 28)}
+    "dark": {"on-region": (17, 235, 23, 233, 53, 237, 18, 234), "for": (22, 22, 28, 28)}
     | {"against": (52, 52, 88, 88), "on-mistake": (52,), "wrong": (88,), "on-cursor": (60,)}
-    | {"on-solution": (22,), "on-good": (22,), "on-warning": (58,)},
+    | {"on-solution": (22,), "on-good": (22,), "on-warning": (237,), "on-bar": (236,)},
     "light": {"on-region": (195, 230, 194, 225, 229, 223, 189, 254), "for": (194, 194, 157, 120)}
     | {"against": (224, 224, 217, 210), "on-mistake": (224,), "wrong": (217,), "on-cursor": (189,)}
     | {"on-solution": (157,), "on-good": (194,), "on-warning": (230,)},

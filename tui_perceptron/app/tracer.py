@@ -14,7 +14,8 @@ from textual.screen import Screen
 from ..core.verdict import Verdict, judge
 from ..render.scene import Scene, make_scene
 from .background import in_background
-from .keys import BY_FIRST_KEY, KEYS
+from .hints import hints, idle_keys
+from .keys import KEYS
 from .navigator import Navigator
 from .panels.arithmetic import ArithmeticPanel
 from .panels.banner import Banner
@@ -156,35 +157,7 @@ class Tracer(Screen[None]):
             in_background(self, partial(judge, session.run), judged, self.say)
 
     def _hints(self) -> list[Hint]:
-        session, navigator = self.session, self.navigator
-        labels = {}
-        if navigator.playing:
-            labels, keys = {"space": f"pause ({navigator.speed:,g}/s)"}, "space + - r v"
-        elif navigator.travelling:
-            keys = "esc v k"
-        else:
-            keys = "← Home r i" if session.at_end else "→ ← ] space r"
-            keys += " k PgDn" if self.has_class("scores") else ""
-            keys += " / v k t o s" if session.run.data.is_text else " t o s v"
-            keys += " e c x z l , . > k m g b f i w"
-            labels = {"r": "go on"} if session.at_end else {}
-        idle = self._idle_keys()
-        return [
-            (name, labels.get(name, BY_FIRST_KEY[name].label), BY_FIRST_KEY[name].action)
-            for name in dict.fromkeys([*keys.split(), "?", "q"])
-            if name not in idle
-        ]
-
-    def _idle_keys(self) -> set[str]:
-        """Those that would do nothing now."""
-        session, data = self.session, self.session.run.data
-        useless = {
-            "r": session.at_end and session.run.converged,
-            "lez": data.sparse,
-            ",.": data.sparse or data.inputs <= 2,
-            ">": not self._table.has_more_columns,
-        }
-        return {key for keys, is_idle in useless.items() if is_idle for key in keys}
+        return hints(self.navigator, self.has_class("scores"), self._table.has_more_columns)
 
     def action_step(self, by: int) -> None:
         self.navigator.step(by)
@@ -231,13 +204,13 @@ class Tracer(Screen[None]):
 
     def action_trail(self) -> None:
         session = self.session
-        if "l" not in self._idle_keys():
+        if "l" not in idle_keys(self.session):
             session.trail_by = {None: "updates", "updates": "epochs"}.get(session.trail_by)
             session.view_number = session.views.index("plane")
             self.invalidate()
 
     def action_axis(self, axis: int) -> None:
-        if "," not in self._idle_keys():
+        if "," not in idle_keys(self.session):
             self.session.turn_axis(axis)
             self.invalidate()
 

@@ -101,13 +101,12 @@ def draw_normal(
     busy = np.zeros(canvas.width * canvas.height, bool)
     busy[taken] = True
     clashes = 4 * (cells[:, 0] < 0) + 2 * (cells < 0).any(axis=1) + busy[cells].any(axis=1)
-    tail = tails[clashes.argmin()]
-    if canvas.cells(*tail) >= 0:
+    tail, along_shaft = tails[clashes.argmin()], cells[clashes.argmin()]
+    if along_shaft[0] >= 0:
         xs, ys = np.array([tail, tail + shaft]).T
         canvas.path(xs, ys, "accent")
-        head, side = int(canvas.cells(*tail + shaft)), -1 if right < 0 else 1
-        if head >= 0:
-            canvas.put(head, ARROWS[octant(*seen)], "accent bold")
-            if 0 <= head % canvas.width + side < canvas.width:
-                canvas.put(head + side, "w", "accent")
+        head, side = int(along_shaft[along_shaft >= 0][-1]), -1 if right < 0 else 1
+        canvas.put(head, ARROWS[octant(*seen)], "accent bold")
+        if 0 <= head % canvas.width + side < canvas.width:
+            canvas.put(head + side, "w", "accent")
     return float(foot[0]), float(foot[1])

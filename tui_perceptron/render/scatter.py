@@ -19,6 +19,7 @@ from .scene import Scene
 
 MOST_POINTS = 100_000
 TRAIL_SHADES = 6
+FEW_CLASSES = 8  # with more, the previous boundary is only clutter
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,9 @@ class Plane:
 
     def classes(self, model: Model, xs: Array, ys: Array) -> Array:
         terms = self.terms(model)
-        powers = [xs, ys, xs * xs, xs * ys, ys * ys] if self.data.degree == 2 else [xs, ys]
-        return model.decide(np.array(powers).T @ terms[1 : 1 + len(powers)] + terms[0])
+        powers = [np.ones_like(xs), xs, ys]
+        powers += [xs * xs, xs * ys, ys * ys] if self.data.degree == 2 else []
+        return model.decide(np.array(powers).T @ terms[: len(powers)])
 
 
 def draw_model(canvas: Canvas, plane: Plane, scene: Scene, colour: bool) -> Line:
@@ -113,7 +115,7 @@ def draw_model(canvas: Canvas, plane: Plane, scene: Scene, colour: bool) -> Line
     for age, earlier in enumerate(scene.trail):
         shade = TRAIL_SHADES * (age + 1) // len(scene.trail)
         canvas.edges(plane.classes(earlier, *fine), f"trail{shade}")
-    if scene.previous and not scene.trail:
+    if scene.previous and not scene.trail and len(data.classes) <= FEW_CLASSES:
         canvas.edges(plane.classes(scene.previous, *fine), "faint")
     variant = model.settings.variant
     beside = variant != "plain" and canvas.edges(plane.classes(scene.result, *fine), "variant")

@@ -1,7 +1,8 @@
 from ...render.cells import count, safe
 from ...render.digits import weights_in_words
-from ...render.explain import ROOMY, Explanation, Step
+from ...render.explain import Step
 from ...render.lines import Line, framed, inset, wrap
+from ...render.working import working_lines
 from ..ascii import key_name
 from ..session import Session
 from .session_panel import ForeseenPanel
@@ -14,14 +15,7 @@ class ArithmeticPanel(ForeseenPanel):
         if not session.cursor:
             return framed("Before step 1", inset(self._start(width - 4)), width, height)
         step = Step(session.run, session.cursor)
-        for terms in (ROOMY, 6, 5, 4, 3, 2):
-            groups = _groups(step.explain(terms), width - 4)
-            if sum(map(len, groups)) <= height - 2:
-                break
-        airy = sum(map(len, groups)) + len(groups) - 1 <= height - 2
-        body, more = self.window(
-            [line for g in groups for line in g + [[]] * airy][: -1 if airy else None], height - 2
-        )
+        body, more = self.window(working_lines(step, width - 4, height - 2), height - 2)
         return framed(
             f"Step {session.cursor:,}: row {step.row + 1:,}", inset(body), width, height, more
         )
@@ -43,21 +37,3 @@ class ArithmeticPanel(ForeseenPanel):
             (" to take the first step.", ""),
         ]
         return [*wrap([(f"{sizes} {start}", "heading")], width), [], *wrap(prompt, width)]
-
-
-def _groups(explanation: Explanation, width: int) -> list[list[Line]]:
-    def with_result(text: str, role: str) -> list[Line]:
-        work, equals, result = text.rpartition("= ")
-        # No-break spaces keep a result on one line where it fits.
-        kept = (
-            (equals + result).replace(" ", "\xa0") if len(result) < width - 4 else equals + result
-        )
-        line = [(work, ""), (kept, role)] if equals else [(text, "")]
-        return [[(t.replace("\xa0", " "), r) for t, r in part] for part in wrap(line, width, 2)]
-
-    first, *rest = explanation.update
-    update = with_result(first, "accent bold")
-    for text in rest:
-        update += with_result("  " + text if text.startswith("=") else text, "accent bold")
-    decision = wrap([(explanation.decision, "good" if explanation.right else "bad")], width)
-    return [with_result(explanation.sum, "bold"), decision, update]
