@@ -217,3 +217,18 @@ def test_edited_rows_keep_everything_else():
     assert np.array_equal(new.encoder.encode(x), new.data.train.x)
     three = new.with_rows(np.vstack([x, x[:1]]), ["setosa", "virginica", "rose"]).data
     assert [three.classes[y] for y in three.test.y] == ["setosa"] * 10 + ["virginica"] * 10
+
+
+def test_plus_is_the_positive_class():
+    data = read("x,y\n1,+\n2,-\n3,+").data
+    assert data.classes[data.positive] == "+"
+
+
+def test_average_can_be_a_class():
+    assert "average" in read("x,y\n1,poor\n9,good\n4,average").data.classes
+
+
+def test_a_longer_name_for_an_option_suggests_it(tmp_path):
+    path = written(tmp_path, 'builtin = "xor"\n[settings]\nlearning_rate = 1', "p.toml")
+    with pytest.raises(InputError, match="Did you mean 'rate'"):
+        load(path, {})

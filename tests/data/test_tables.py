@@ -61,6 +61,8 @@ HEADED = {
     "comments": "# one, two, three\n" + CLEAN.replace("0.5,2", "# later, on, still\n0.5,2"),
     "numpy header": "# " + CLEAN,
     "numpy header with spaces": "# " + CLEAN.replace(",", " "),
+    "comments after rows": CLEAN.replace("2,kitten", "2,kitten # small, grey"),
+    "comments after spaced rows": CLEAN.replace(",", " ").replace("adult", "adult  #old"),
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "trailing commas in the body": "a,b,animal\n" + BODY.replace("\n", ",\n"),
@@ -176,6 +178,16 @@ def test_stray_quotes_in_tab_separated_text_swallow_no_rows():
         (CLEAN.replace("1500.5", "1,500.5"), "Line 2 has 4 cells"),
         (CLEAN.replace(",0.9,adult", ",0.9"), "Line 5 has 2 cells"),
         (CLEAN.replace("0.6,kitten", '0.6,"kitten'), "Line 3 opens a quote"),
+        ("x1,x2\n0.2,0.1,1\n0.4,0.6,1\n0.5,0.2,1\n0.7,0.9,0", "header has 2 cells where the rows"),
+        ("height,label\n1,62,short\n1,85,tall\n1,58,short\n1,91,tall", "header has 2 cells"),
+        ("x1 x2 class\n5.1 3.5 Iris setosa\n7.0 3.2 Iris versicolor", "header has 3 cells"),
+        ("x1,x2,label\n0,5,1,2,a\n1,5,2,2,b", "header has 3 cells where the rows have 5"),
+        ("hours studied sleep passed\n1 5 no\n8 7 yes", "header has 4 cells"),
+        ("x,y,label\n1,2,a\n3,4,b\n5,6,b\n1,1,a\n10,13,Total", "Line 6, column 'label': 'Total'"),
+        ("label,x\na,1\nb,2\nb,6\nAverage,3", "'Average' looks like a summary"),
+        ("x,y\n" + "1,0\n2,1\n" * 1100 + "3,1 # late", "Line 2,202, column 'y': '1 # late' ends"),
+        ("x,y,label\n1/2,1,a\n3/4,2,b\n1/2,3,a\n3/4,4,b", "Write fractions as decimals"),
+        ("x,y,label\n1,1,a\n¾,2,b\n1/2,3,a\n1 1/4,4,b", "Line 3, column 'x'"),
         ("a,b,animal\n", "header but no rows"),
         ("\n \n", "no rows"),
         ("1\n2\n3\n", "only one column"),
@@ -271,3 +283,19 @@ def test_whatever_the_csv_module_writes_reads_back(rows, separator):
     assert read.cells(0) == [str(row[0]) for row in rows]
     assert read.columns[1].numbers.tolist() == [row[1] for row in rows]
     assert read.cells(2) == [row[2] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "last"),
+    [
+        ("hours studied  sleep  passed\n1  5  no\n8  7  yes", "hours studied,sleep,passed", "yes"),
+        ("hours studied  sleep  passed\n1 5 no\n8 7 yes", "hours studied,sleep,passed", "yes"),
+        ("petal width  class\n1  Iris setosa\n2  Iris alba", "petal width,class", "Iris alba"),
+        ("x1 coat  label\n1 red  a\n2 grey  b", "x1,coat,label", "b"),
+        ("a\\_b|label\n--|--\n1|\\<=50K\\\\|", "a_b,label", "<=50K\\"),
+        ("label,text\n1,so # very good\n0,this is #bad news", "label,text", "this is #bad news"),
+    ],
+)
+def test_cells_that_hold_spaces_and_signs(text, names, last):
+    read = table_from_text(text)
+    assert (",".join(read.names), read.cells(-1)[-1]) == (names, last)

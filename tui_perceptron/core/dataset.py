@@ -74,7 +74,8 @@ def sort_classes(names: Iterable[str]) -> tuple[str, ...]:
 def positive_class(classes: Sequence[str], name: str | None = None) -> int:
     """The named class, else one that reads as yes, else the last."""
     if name is None:
-        yes = [i for i, c in enumerate(classes) if c.lower() in ("1", "+1", "1.0", "yes", "true")]
+        words = ("1", "+1", "1.0", "+", "yes", "true")
+        yes = [i for i, c in enumerate(classes) if c.lower() in words]
         return yes[-1] if yes else len(classes) - 1
     if name not in classes:
         raise InputError(f"There is no class {name!r}.{suggestion(name, classes)}")

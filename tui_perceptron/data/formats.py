@@ -6,14 +6,18 @@ from dataclasses import replace
 from itertools import chain
 
 from ..core.errors import InputError
-from .delimited import Record
+from .aligned import aligned_records, is_aligned
+from .delimited import Record, split
 from .layout import Table, check_size, fill, find_table
+from .numerals import is_number
 from .wording import quoted, some
 
 Reader = Callable[[Iterable[str]], Table]
 _RULE = re.compile(r"[|+]?( *:?[-=]+:? *[|+])*( *:?[-=]+:? *)[|+]?")
 _SVMLIGHT = re.compile(r"[^\s:,]+\s+(qid:\d+\s+)?\d+:[-+.\deE]+(\s+\d+:\S+)*\s*(#.*)?")
 _POINT = re.compile(r"[(\[]+ *[-−+]?[\d.]+ *(, *[-−+]?[\d.]+ *)+[)\]]")
+_LATEX = ("\\begin{tabular", "\\begin{longtable")
+_REMARKED = re.compile(r'(?=[^#]*(?<![^\s,;|])[-+.]?\d)([^#"]*[^\s,;|#"])\s+#(?=[ a-z])')
 _ARFF_CELL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+"""
 
 
@@ -25,7 +29,9 @@ def reader_for(head: Sequence[str]) -> Reader | None:
         return _arff
     if re.match(r'(\[\s*)?\{\s*("[^"]*"\s*:|$)|\[$', lines[0]):
         return _json
-    if any(map(_is_rule, lines[:50])) and any("|" in line for line in lines):
+    if any(line.startswith(_LATEX) for line in lines[:200]):
+        raise InputError("A LaTeX table cannot be read. Save it as CSV or Markdown.")
+    if is_markdown(lines):
         return _markdown
     if _POINT.match(lines[-1]):
         return _points
@@ -34,7 +40,9 @@ def reader_for(head: Sequence[str]) -> Reader | None:
         pairs
     ):
         return _svmlight
-    return None
+    if _has_remarks(lines):
+        return _remarked
+    return _aligned if is_aligned(head) else None
 
 
 def _points(lines: Iterable[str]) -> Table:
@@ -47,30 +55,67 @@ def _is_rule(line: str) -> bool:
     return ("|" in line or "+" in line) and bool(_RULE.fullmatch(line))
 
 
-def _markdown(lines: Iterable[str]) -> Table:
-    records: list[Record] = []
-    header, others, ended = None, 0, False
+def is_markdown(lines: Sequence[str]) -> bool:
+    return any(_is_rule(line.strip()) for line in lines[:200]) and any("|" in s for s in lines)
+
+
+def markdown_tables(lines: Iterable[str]) -> tuple[list[list[Record]], list[Record], int]:
+    """Each table with its header first, the rows under no header, and how many lines are prose."""
+    tables: list[list[Record]] = []
+    loose: list[Record] = []
+    prose, ended = 0, True
     for number, line in enumerate(map(str.strip, lines), 1):
         if _is_rule(line):
-            if ended:
-                raise InputError(f"A second table starts near line {number:,}. Keep only one.")
-            if records and not header:
-                header, others, records = records[-1], others + len(records) - 1, []
+            if ended and loose:
+                tables.append([loose.pop()])
+                prose, loose, ended = prose + len(loose), [], False
         elif "|" in line:
-            cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))
-            records.append((number, [_unstyled(cell) for cell in cells]))
+            parts = re.findall(r"((?:\\.|[^|])*)\|", line.removeprefix("|") + "|")
+            cells = parts[:-1] if len(parts) > 1 and not parts[-1] else parts
+            (loose if ended else tables[-1]).append((number, list(map(_unstyled, cells))))
         else:
-            others, ended = others + bool(line), bool(header and records)
-    if not header:
-        return find_table(records, "|")
-    width = len(header[1])
-    table = fill(_checked(records, width), header[1], width, "|")
-    notes = [f"Skipped {some(others, 'line')} around the table."] if others else []
+            prose, ended = prose + bool(line), ended or len(tables[-1]) > 1
+    if tables:
+        tables[-1] += loose
+    return tables, loose, prose
+
+
+def _markdown(lines: Iterable[str]) -> Table:
+    tables, loose, prose = markdown_tables(lines)
+    if not tables:
+        return find_table(loose, "|")
+    if len(tables) > 1:
+        raise InputError(f"A second table starts at line {tables[1][0][0]:,}. Keep only one.")
+    (_, header), *records = tables[0]
+    table = fill(_checked(records, len(header)), header, len(header), "|")
+    notes = [f"Skipped {some(prose, 'line')} around the table."] if prose else []
     return replace(table, notes=(*notes, *table.notes))
 
 
 def _unstyled(cell: str) -> str:
-    return re.sub(r"^(\*\*|\*|`|\$)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|")
+    plain = re.sub(r"^(\*\*|\*|`|\$)(.+)\1$", r"\2", cell.strip())
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", plain)  # any punctuation may be escaped
+
+
+def _aligned(lines: Iterable[str]) -> Table:
+    return find_table(aligned_records(lines), " ")
+
+
+def _has_remarks(lines: Sequence[str]) -> bool:
+    """Comments after rows that are mostly numbers. In a text, # is part of the text."""
+    if not any(map(_REMARKED.match, lines)):
+        return False
+    words = re.split(r"[\s,;|]+", " ".join(map(_unremarked, lines[-200:])))
+    return 3 * sum(map(is_number, words)) >= len(words)
+
+
+def _unremarked(line: str) -> str:
+    return f"{match[1]}\n" if (match := _REMARKED.match(line)) else line
+
+
+def _remarked(lines: Iterable[str]) -> Table:
+    table = find_table(*split(["".join(map(_unremarked, lines))]))
+    return replace(table, notes=("Skipped the comments at the ends of rows.", *table.notes))
 
 
 def _checked(records: Iterable[Record], width: int) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """Where a table starts among a file's first rows, and whether it has a header."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -9,8 +10,10 @@ from ..core.errors import InputError
 from .column import MISSING_NUMBER
 from .delimited import is_comment
 from .numerals import is_number
+from .wording import some
 
 LABEL_NAMES = ("label", "class", "target", "category", "species")
+TOTAL = re.compile(r"\s*((grand )?totals?|sum|mean|average):?\s*", re.IGNORECASE)
 Row = list[str]
 
 
@@ -37,13 +40,18 @@ class Top:
             self.header = names
             titles.pop()
         self.titles = len(titles)
-        if (
-            self.header
-            and len(self.header) == self.width - 1
-            and any(filled(r[-1:]) for r in below)
-        ):
-            self.header = ["", *self.header]  # R gives its column of row names no header cell
-        self.header = self.header and (self.header + [""] * self.width)[: self.width]
+        self.header = self.header and self._fitted(self.header, below)
+
+    def _fitted(self, header: Row, below: Sequence[Row]) -> Row:
+        """The header as wide as the rows. Only empty cells and columns make up a difference."""
+        if not filled(header[self.width :]) and not any(filled(r[len(header) :]) for r in below):
+            return (header + [""] * self.width)[: self.width]
+        if len(header) == self.width - 1 and _are_row_names([row[0].strip() for row in below]):
+            return ["", *header]  # R gives its column of row names no header cell
+        raise InputError(
+            f"The header has {some(len(header), 'cell')} where the rows have {self.width}. Name "
+            "every column, and put quotes around a name, word or number that holds the separator."
+        )
 
     def _first(self, rows: Sequence[Row]) -> int:
         """The header or, without one, the first row of data."""
@@ -138,6 +146,11 @@ def _present(cells: Iterable[str]) -> list[str]:
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     present = _present(cells)
     return 2 * sum(map(is_number, present)) >= max(1, len(present))
+
+
+def _are_row_names(cells: Sequence[str]) -> bool:
+    distinct = len(set(cells)) == len(cells)
+    return distinct and all(cell.isdecimal() or not is_number(cell) for cell in cells)
 
 
 def _is_scale(names: Row, below: Sequence[Row]) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 from ..core.errors import InputError, suggestion
 from ..core.numbers import Array
 from .column import MISSING, MISSING_NUMBER, NUMBER
-from .header import LABEL_NAMES
+from .header import LABEL_NAMES, TOTAL
 from .labels import folded
 from .layout import Table
+from .numerals import is_number
 from .options import DataOptions
 from .wording import listed, quoted
 
@@ -26,6 +27,8 @@ _COUNTER = re.compile(
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?|\d{1,2}:\d\d(:\d\d)?")
 _MEASURE = re.compile(r"[-−+]?\d[\d.,]{0,20} ?([^\d\s.,][^\d\s]{0,9})")
+_FRACTION = re.compile(r"[-−+]?((\d+ )?\d+ ?[/⁄] ?\d+|\d* ?[¼-¾⅐-⅞])")
+_REMARKED = re.compile(r"(.+?)\s+#.*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -77,6 +80,8 @@ class Profile:
     @property
     def numeric(self) -> bool:
         """Whether any words in it are strays. Those of 2, 4, more and of ticket codes are not."""
+        if self.words and all(map(_FRACTION.fullmatch, self.spellings[:50])):
+            return True
         if not self.numbers and len(self.spellings) > min(10, self.filled / 2):
             units = [_MEASURE.fullmatch(word) for word in self.spellings[:50]]
             return all(units) and len({unit and unit[1] for unit in units}) == 1  # 36.7 mm
@@ -131,11 +136,16 @@ class Profile:
     def refuse_strays(self) -> None:
         if self.words:
             row = int(self._worded.argmax())
-            word = quoted(self.column.words[self.column.codes[row]])
-            raise InputError(
-                f"Line {self.table.lines[row]:,}, {self.title}: {word} is not a number. "
-                "Correct it, or leave the cell empty to skip the row."
-            )
+            word = self.column.words[self.column.codes[row]]
+            if _FRACTION.fullmatch(word):
+                advice = "Write fractions as decimals, or leave the column out with --features."
+            else:
+                advice = "Correct it, or leave the cell empty to skip the row."
+            raise self.refusal(row, f"is not a number. {advice}")
+
+    def refusal(self, row: int, why: str) -> InputError:
+        word = quoted(self.column.words[self.column.codes[row]])
+        return InputError(f"Line {self.table.lines[row]:,}, {self.title}: {word} {why}")
 
     def objection(self) -> str | None:
         """Why it is no feature unless it is asked for."""
@@ -228,6 +238,13 @@ def _guess_label(profiles: list[Profile]) -> Roles:
 
 
 def _check_label(label: Profile) -> None:
+    words, codes = label.column.words, label.column.codes
+    if label.distinct > 2 and _ends_in_total(label):
+        raise label.refusal(-1, "looks like a summary of the rows, not a class. Remove the line.")
+    for code, word in enumerate(words[:MOST_GUESSED]):
+        if (bare := _REMARKED.fullmatch(word)) and (is_number(bare[1]) or bare[1] in words):
+            row = int((codes == code).argmax())
+            raise label.refusal(row, "ends in a comment. Put it on a line of its own.")
     if label.numeric and label.words <= max(1, label.filled / 50) < label.numbers:
         label.refuse_strays()
     if not label.whole and label.distinct > TINY / 2:
@@ -235,6 +252,17 @@ def _check_label(label: Profile) -> None:
             f"The label, {label.title}, holds measurements, and a perceptron learns classes. "
             "Name another column with --label."
         )
+
+
+def _ends_in_total(label: Profile) -> bool:
+    """As "average" is also a fair name for a class, that row must hold the means."""
+    codes = label.column.codes
+    word = "" if codes[-1] == NUMBER else label.column.words[codes[-1]]
+    if not TOTAL.fullmatch(word) or codes[-1] in codes[:-1]:
+        return False
+    columns = (c.numbers for c in label.table.columns if not c.words)
+    means = (np.isclose(x[-1], x[:-1].mean(), 0.01, 0.05) for x in columns)
+    return word[0].lower() not in "ma" or all(means)
 
 
 def _guess_features(roles: Roles, profiles: list[Profile]) -> None:
