@@ -1,12 +1,13 @@
 """A naive student who shares no code with the product, and can be told to go wrong."""
 
+import io
 import random
 from fractions import Fraction
 
 from tui_perceptron.data.problem import from_table_text
-from tui_perceptron.data.table import table_from_text
 from tui_perceptron.teach.check import check_columns
 from tui_perceptron.teach.history import Right
+from tui_perceptron.teach.pages import read_page
 
 DEFAULTS = {"rate": "1", "tie": "negative", "labels": "01", "update": "error", "bias": "1"}
 KITTENS = [(["0.2", "0.1"], 1), (["0.4", "0.6"], 1), (["0.5", "0.2"], 1), (["0.7", "0.9"], 0)]
@@ -78,9 +79,10 @@ def _written(value, digits):
 
 
 def marked(text, problem):
-    read = table_from_text(text, ("step", "prediction", "bias"))
+    right = Right(problem.data, problem.settings)
+    read = read_page(right, io.StringIO(text))
     columns = [(name, read.cells(i)) for i, name in enumerate(read.names)]
-    return check_columns(columns, Right(problem.data, problem.settings))
+    return check_columns(columns, right)
 
 
 def ids(result):

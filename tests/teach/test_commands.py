@@ -80,7 +80,13 @@ def test_the_worksheet_gives_nothing_away(call, tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    ["--init zeros --no-tie", "--init zeros --epochs 1", "--threshold 900", "--init 1,2"],
+    [
+        "--init zeros --no-tie",
+        "--init zeros --epochs 1",
+        "--threshold 900",
+        "--init 1,2",
+        "--inputs 1 --rows 2 --count 1000",
+    ],
 )
 def test_an_impossible_request_writes_nothing(call, tmp_path, options):
     assert call(f"exercise -o e {options}")[0] == 2

@@ -185,3 +185,8 @@ def test_slips_are_the_steps_that_lost_their_mark():
     rows = "1,0,2,0.2,0.1\n2,2.14,2,0.2,0.1\n3,2.12,2,0.2,0.1\n4,2.23,0,-0.5,-0.8"
     result = marked("step,sum,bias,w1,w2\n" + rows, load("kittens", {}))
     assert (list(result.differences), result.slips) == ([1, 2, 3, 4], {1, 4})
+
+
+def test_several_wrong_numbers_are_not_one_slip():
+    steps = [step for step in work(KITTENS, init="0.5,0.3,-0.2") if step["last"]]
+    assert "slip" not in ids(marked(table(steps, "epoch"), problem(KITTENS)))

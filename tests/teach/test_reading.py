@@ -99,6 +99,8 @@ def test_any_layout_passes_until_one_cell_is_changed(seed):
         "step,sum,bias,w1\n1,0,1,0.2\n2,1,1,0.2\n3,1,1,0.2",
         "step,correct,updated\n1,✗,yes\n2,✓,\n3,✓,\n4,✗,yes",
         "prediction\nadult\nkitten\nkitten\nkitten\nadult",
+        "step,sum,bias,w1\n0,NaN,0,0\n1,0,1,0.2\n2,1.14,1,0.2\nfinal,NaN,1,0.2",
+        "step,sum,bias,w1\n3,1.12,1,0.2\n4,,0,-0.5",
     ],
 )
 def test_tables_as_people_write_them(text):
@@ -121,6 +123,17 @@ def test_tables_as_people_write_them(text):
         ("step,sum\n1,0\n2,1.10", (2, "sum", "1.10", "1.14")),
         ("step,sum\n1,0\n2,1.2", (2, "sum", "1.2", "1.14")),
         ("step,sum\n1,0\n2,oops\n3,1.12", (2, "sum", "oops", "1.14")),
+        *(
+            (f"step,sum\n1,0\n2,1.14\n3,1.12\n4,{word}", (4, "sum", word, "1.23"))
+            for word in ("#REF!", "nan", "inf", "oops", "1e308")
+        ),
+        ("sum\n0\n1.14\nnan", (3, "sum", "nan", "1.12")),
+        ("step,sum,bias,w1\n3,1.12,1,0.2\n4,nan,nan,nan", (4, "sum", "nan", "1.23")),
+        ("step,sum,bias,w1,w2\n1,nan,1,0.2,0.1\n2,nan,1,0.2,0.1", (1, "sum", "nan", "0")),
+        ("step,sum,prediction\n1,0,cat\n2,1.14,cat", (1, "prediction", "cat", "adult")),
+        ("step,sum,error\n1,0,#REF!\n2,1.14,#REF!", (1, "error", "#REF!", "1")),
+        ("step,sum\n1,0\n2,5\n3,1e15", (2, "sum", "5", "1.14")),
+        ("step,sum\n1,0\n2,5.5\n3,1e15\n4,2e15\n5,3e15", (2, "sum", "5.5", "1.14")),
         ("step,sum,w1\n1,0,nan\n2,1.14,nan", (1, "w1", "nan", "0.2")),
         ("step,bias,w1\n1,1,0.2\n2,,\n3,,\n4,,", (4, "bias", "1", "0")),
         ("step,Δw1\n1,0.2\n2,\n3,\n4,", (4, "Δw1", "", "-0.7")),

@@ -108,7 +108,7 @@ class Diagnosis:
         rows = self.comparison.sheet.rows
         if len(self.mistakes) == 1:
             row, step, column, yours, follows, single = self.mistakes[0]
-            if single or row < rows - 1:
+            if single:
                 where = f"at step {step:,}" if step else "in the starting weights"
                 rest = " All that comes after follows correctly from it." * (row < rows - 1)
                 what = f"{column} is {yours or 'blank'}, not {follows}"

@@ -19,6 +19,7 @@ from ..render.cells import count
 # Work is counted in steps. Drawing rows and setting up a run each cost as much as some steps.
 DRAWING, SETTING_UP, FIRST_SEARCH = 10, 40, 200_000
 LATER_SEARCH = 8 * FIRST_SEARCH  # once one is found, the request is known to be possible
+MOST_REPEATS = 500  # draws in a row that bring no new rows. Then there are no more to be had
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,16 @@ def _search(
     seen: set[frozenset[tuple[float, ...]]],
 ) -> Run:
     work, step_work = 0, 1 if request.classes == 2 else request.classes
-    while work < (LATER_SEARCH if seen else FIRST_SEARCH):
+    repeats, drawn = 0, set()
+    while work < (LATER_SEARCH if seen else FIRST_SEARCH) and repeats < MOST_REPEATS:
         work += DRAWING
         # Some ties need tenths, but whole numbers get the first chance.
         tenths = work > FIRST_SEARCH // 2 and bool(request.tie) and bool(random.randint(2))
         if (data := _draw_rows(request, settings, random, tenths)) is None:
             continue
         points = frozenset(map(tuple, np.column_stack([data.train.x, data.train.y]).tolist()))
+        repeats = repeats + 1 if seen and points in drawn else 0
+        drawn.add(points)
         if points in seen:
             continue
         run = Run(data, _with_start(request, settings, random)).advance()

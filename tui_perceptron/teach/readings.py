@@ -52,7 +52,7 @@ class Reading(NamedTuple):
             return end._replace(before=opening.after, moves=(int(end.updates > opening.updates),))
         if following := history.update_after(last.number):
             return history.at(following)
-        repeats_result = index and row == sheet.rows - 1 and not sheet.has_working(row)
+        repeats_result = index and row == sheet.rows - 1 and _may_close(sheet)
         return closing if repeats_result else history.at(last.number + 1)
 
     def steps(self, sheet: Sheet, history: History) -> Iterator[Step]:
@@ -78,9 +78,9 @@ def readings(sheet: Sheet, desk: Desk) -> list[Reading]:
         timings = {Kind.BEFORE: True, Kind.AFTER: True}
     elif varied or (plain and working and sheet.rows > 1):
         timings[Kind.BEFORE] = varied
-    end = sheet.rows - _has_closing_row(sheet)
     found = [
         Reading(pace, numbers, timing, has_start, may_pass)
+        for end in _ends(sheet)
         for has_start in _starts(sheet, varied)
         if has_start < end
         for pace, numbers in _paces(sheet, slice(has_start, end), desk)
@@ -107,12 +107,26 @@ def _starts(sheet: Sheet, varied: bool) -> list[bool]:
     return [False, True] if varied or sheet.of_kind(*WORKING) else [False]
 
 
-def _has_closing_row(sheet: Sheet) -> bool:
-    """A last row that only states the result."""
-    if sheet.rows < 2 or sheet.has_working(sheet.rows - 1):
-        return False
-    unnumbered = any(column.cells[-1].value is None for column in _places(sheet))
-    return unnumbered or bool(sheet.of_kind(Kind.SUM))
+def _ends(sheet: Sheet) -> list[int]:
+    """Where the steps may end, as the last row may only state the result."""
+    if sheet.rows < 2 or not _may_close(sheet):
+        return [sheet.rows]
+    if _ends_unnumbered(sheet):
+        return [sheet.rows - 1]
+    return [sheet.rows - 1, sheet.rows] if sheet.of_kind(Kind.SUM) else [sheet.rows]
+
+
+def _may_close(sheet: Sheet) -> bool:
+    """A sum such as nan is a wrong answer, unless it only fills a gap beside final weights."""
+    last = sheet.rows - 1
+    if all(column.cells[last].blank for column in sheet.of_kind(*WORKING)):
+        return True
+    weighted = any(c.may_be(*WEIGHTS) and c.cells[last].value is not None for c in sheet.columns)
+    return weighted and _ends_unnumbered(sheet) and not sheet.has_working(last)
+
+
+def _ends_unnumbered(sheet: Sheet) -> bool:
+    return any(column.cells[sheet.rows - 1].value is None for column in _places(sheet))
 
 
 def _paces(sheet: Sheet, body: slice, desk: Desk) -> Iterator[tuple[str, Numbers]]:

@@ -19,6 +19,7 @@ from .written import Cell, Precision, parts, read_cell
 NO_CLASS_WORDS = frozenset(["none", "null", "neither", "tie", "undecided", "?"])
 ZERO = Cell("", Decimal(0), False)
 _VECTOR = re.compile(rf"({WHEN}|)(weights?|w|theta|θ|x|inputs?|features)(vector)?({WHEN}|′|)")
+_FAILED = re.compile(r"[+-]?(nan|inf(inity)?)|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _VALUES = {"01": {0, 1}, "pm1": {-1, 0, 1}, "wrong": {0, 1}, "right": {0, 1}, "move": {-1, 0, 1}}
 
 
@@ -117,7 +118,9 @@ class Sheet:
         most = max(counts.values(), default=0)
         if column.may_be(Kind.PREDICTION, Kind.TARGET):
             self._rule_out_codes(counts, cells)
-        if most or column.only(*WEIGHTS) or any(cell.value is not None for cell in cells):
+        # Other columns of words may be remarks, such as "add x" under "update".
+        answers = column.only(*WEIGHTS, Kind.DELTA) or column.may_be(Kind.SUM, Kind.PREDICTION)
+        if most or answers or any(c.value is not None or _FAILED.fullmatch(c.text) for c in cells):
             column.senses = [sense for sense in column.senses if counts[sense] == most]
         else:
             column.senses = []
@@ -183,6 +186,8 @@ class Sheet:
         x = x.data if self._right.data.sparse else x
         # Whole inputs and a table of whole numbers are exact sums, not rounded ones.
         may_round = may_round_to_whole and bool(np.any(x != np.rint(x)))
+        reach = Decimal(max(1.0, float(np.abs(x).max(initial=0))))
+        ceiling = 1000 * reach * (1 + reach * self._right.settings.rate)
         groups: dict[Kind, list[Column]] = {Kind.INPUT: [], Kind.SUM: [], Kind.WEIGHT: []}
         for column in self.columns:
             if column.may_be(*MEASURED):
@@ -191,8 +196,8 @@ class Sheet:
         whole = not any(cell.places for column in groups[Kind.SUM] for cell in column.cells)
         for kind, columns in groups.items():
             cells = {cell for column in columns for cell in column.cells}
-            exact = Precision.of(cells)
-            rounded = Precision.of(cells, may_round and whole and kind is not Kind.INPUT)
+            exact = Precision.of(cells, ceiling)
+            rounded = Precision.of(cells, ceiling, may_round and whole and kind is not Kind.INPUT)
             for column in columns:
                 telling = column.only(*MEASURED) and any(cell.value for cell in column.cells)
                 precision = rounded if telling else exact

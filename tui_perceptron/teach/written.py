@@ -73,14 +73,15 @@ class Precision:
     rounds_to_whole: bool = False
 
     @classmethod
-    def of(cls, cells: Iterable[Cell], rounds_to_whole: bool = False) -> "Precision":
+    def of(cls, cells: Iterable[Cell], ceiling: Decimal, rounds: bool = False) -> "Precision":
+        """Numbers above the ceiling are too large for the data, so they excuse no more noise."""
         numbers = [cell for cell in cells if cell.value is not None]
         places = max((cell.places for cell in numbers), default=0)
         digits = max((cell.digits for cell in numbers), default=0)
         # The median, so that one wild value does not loosen all the rest.
         sizes = sorted(abs(cell.value) for cell in numbers if cell.value) or [Decimal(1)]
-        size = max(sizes[len(sizes) // 2], min(sizes[-1], Decimal(1)))
-        return cls(places, digits, NOISE * size, rounds_to_whole and not places)
+        size = max(sizes[(len(sizes) - 1) // 2], min(sizes[-1], Decimal(1)))
+        return cls(places, digits, NOISE * min(size, ceiling), rounds and not places)
 
     def slack(self, cell: Cell) -> Decimal:
         """How far the right value may be from the written one."""
