@@ -188,6 +188,8 @@ def test_stray_quotes_in_tab_separated_text_swallow_no_rows():
         ("x,y\n" + "1,0\n2,1\n" * 1100 + "3,1 # late", "Line 2,202, column 'y': '1 # late' ends"),
         ("x,y,label\n1/2,1,a\n3/4,2,b\n1/2,3,a\n3/4,4,b", "Write fractions as decimals"),
         ("x,y,label\n1,1,a\n¾,2,b\n1/2,3,a\n1 1/4,4,b", "Line 3, column 'x'"),
+        ("x1,x2,y\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n2;2;1", "Line 6 has 1 cell where other rows have 3"),
+        ("x1;x2;y\n0;0;0\n0;1;0\n1;0;0\n1;1;1\n2,2,1", "Line 6 has 1 cell where other rows have 3"),
         ("a,b,animal\n", "header but no rows"),
         ("\n \n", "no rows"),
         ("1\n2\n3\n", "only one column"),

@@ -115,3 +115,16 @@ def test_the_latex_compiles(call, tmp_path):
         command = ["pdflatex", "-interaction=batchmode", "-halt-on-error", name]
         subprocess.run(command, check=True, capture_output=True)
         assert "Overfull" not in (tmp_path / f"{name}.log").read_text(errors="replace")
+
+
+def test_a_filled_in_worksheet_is_marked(call, tmp_path):
+    call("exercise -o e --class-count 3")
+    sheet, key = ((tmp_path / f"e/{n}.md").read_text("utf-8") for n in ("worksheet", "key"))
+    answers = key[key.index("| step") :].splitlines()
+    page, blank = sheet[: sheet.index("| step")], sheet[sheet.index("| step") :].splitlines()
+    (tmp_path / "t.md").write_text(page + "\n".join(answers + blank[len(answers) :]), "utf-8")
+    code, out, _ = call("check t.md e/problem.toml --json")
+    assert (code, json.loads(out)["rows"]) == (0, 12)
+    answers[-1] = answers[-1].rsplit("|", 2)[0] + "| 999 |"
+    (tmp_path / "t.md").write_text(page + "\n".join(answers), "utf-8")
+    assert "w2[C] is 999" in call("check t.md e/problem.toml")[1]

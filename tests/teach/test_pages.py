@@ -40,6 +40,7 @@ def aligned(text):
         (aligned("step,Δw1,sum\n1,0.2,0\n2,,1.14\n3,,1.12"), 3),
         ("step  weighted sum  new bias\n1     0             1\n2     1.14          1", 2),
         ("   weighted sum  new bias\n0          0.00         1\n1          1.14         1", 2),
+        ("step  sum  weights\n2  1.14  [0.2 0.1]\n8  0.16  [-1.  -1.6]", 2),
         (EPOCHS, 6),
         (aligned(EPOCHS), 6),
         (as_markdown(EPOCHS), 6),

@@ -1,6 +1,7 @@
 """Columns set apart by two spaces or more, where a cell may hold a space or be blank."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from rich.cells import cell_len
 from .delimited import Record, is_comment
 from .numerals import is_number
 
-_CELL = re.compile(r"\S+(?: \S+)*")
+_CELL = re.compile(r"(?:\[[^\[\]]*\]|\S| (?<=\S )(?=\S))+")  # NumPy pads a vector: [-1.  -1.6]
 _OTHER_SEPARATOR = re.compile(r'\S\t|"|[,;|]  |  [,;|]')
 Span = tuple[int, int]
 
@@ -49,7 +50,7 @@ def aligned_records(lines: Iterable[str]) -> Iterator[Record]:
 
 
 def _is_heading(line: str) -> bool:
-    cells = _CELL.findall(line)
+    cells = _CELL.findall(line) if "  " in line else []
     return len(cells) > 1 and not any(map(is_number, cells))
 
 
@@ -68,8 +69,8 @@ def _placed(line: str, headings: list[Span]) -> list[str] | None:
         return words
     row, last = [""] * len(headings), -1
     for cell, (start, end) in zip(cells, _spans(line), strict=True):
-        over = [at for at, (left, right) in enumerate(headings) if left < end and start < right]
-        if len(over) != 1 or over[0] <= last:
+        at = bisect(headings, start, key=lambda span: span[1])
+        if at <= last or sum(left < end for left, _ in headings[at : at + 2]) != 1:
             return None
-        row[last := over[0]] = cell
+        row[last := at] = cell
     return row if cells else None

@@ -18,6 +18,7 @@ SEPARATORS = "\t;|, "  # on a tie the first wins. A space stands for any run of 
 FIRST_RECORDS = 200  # this many rows that are not blank come one by one, before any Block
 _SAMPLE_LINES = 2000
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # #DIV/0! is a spreadsheet's error
+_TWO_NUMBERS = re.compile(r"\s*[-+]?\.?\d[\d.]*[\t;|, ]+[-+]?\.?\d")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _OPENED = re.compile(r'\s*"[^"]*')
 csv.field_size_limit(2**31 - 1)  # a document is one cell
@@ -41,6 +42,11 @@ class Block:
 
 def is_comment(cell: str) -> bool:
     return bool(_COMMENT.match(cell))
+
+
+def starts_like_data(cell: str) -> bool:
+    """Two numbers in one cell, as when a row has another separator than the rest."""
+    return bool(_TWO_NUMBERS.match(cell))
 
 
 def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
@@ -134,7 +140,8 @@ def _score(rows: list[list[str]], mark: str) -> float:
     body = [row for row in rows if len(row) == width]
     cells = [cell for row in body[-10:] for cell in row[:30] if cell.strip()]
     numeric = sum(map(is_number, cells)) / max(1, len(cells))
-    titles = min(rows.index(body[0]), 20)
+    above = rows[: min(rows.index(body[0]), 20)]
+    titles = sum(not starts_like_data(row[0]) for row in above)
     even = agreeing / (len(rows) - titles * (0.9 if numeric else 0.5))
     if even < (0.5 if mark == " " and not numeric else 0.3):
         return 0

@@ -103,7 +103,7 @@ def _aligned(lines: Iterable[str]) -> Table:
 
 def _has_remarks(lines: Sequence[str]) -> bool:
     """Comments after rows that are mostly numbers. In a text, # is part of the text."""
-    if not any(map(_REMARKED.match, lines)):
+    if not any("#" in line and _REMARKED.match(line) for line in lines):
         return False
     words = re.split(r"[\s,;|]+", " ".join(map(_unremarked, lines[-200:])))
     return 3 * sum(map(is_number, words)) >= len(words)

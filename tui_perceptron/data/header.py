@@ -49,7 +49,7 @@ class Top:
         if len(header) == self.width - 1 and _are_row_names([row[0].strip() for row in below]):
             return ["", *header]  # R gives its column of row names no header cell
         raise InputError(
-            f"The header has {some(len(header), 'cell')} where the rows have {self.width}. Name "
+            f"The header has {some(len(header), 'cell')} where the rows have {self.width:,}. Name "
             "every column, and put quotes around a name, word or number that holds the separator."
         )
 

@@ -1,6 +1,5 @@
 """Gathers a file's rows into a table, leaving out titles, comments, totals and empty rows."""
 
-import re
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,8 +13,8 @@ from fastnumbers import try_array
 from ..core.errors import InputError
 from ..core.numbers import Array
 from .column import MISSING_NUMBER, Column, add_rows
-from .delimited import FIRST_RECORDS, Block, Record, is_comment
-from .header import Top, filled
+from .delimited import FIRST_RECORDS, Block, Record, is_comment, starts_like_data
+from .header import TOTAL, Top, filled
 from .numerals import decimal_mark, is_number
 from .wording import quoted, some
 
@@ -23,7 +22,6 @@ MOST_COLUMNS = 25_000
 MOST_CELLS = 100_000_000
 MOST_ROWS = 20_000_000
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 5000, 200
-_TOTAL = re.compile(r"\s*((grand )?totals?|sum|mean|average):?\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +122,8 @@ class _Sieve:
             self.skipped.append(line)
         elif self._is_odd(cells):
             prose = len(cells) < self.width or self.numbers_first
-            if not _TOTAL.fullmatch(cells[0]) and (not prose or any(map(is_number, cells))):
+            numbers = any(map(is_number, cells)) or starts_like_data(cells[0])
+            if not TOTAL.fullmatch(cells[0]) and (not prose or numbers):
                 raise self._ragged(record)
             self._footer.append(record)
         else:
@@ -138,7 +137,7 @@ class _Sieve:
     def _is_odd(self, cells: list[str]) -> bool:
         if len(cells) < self.width or filled(cells[self.width :]):
             return True
-        if _TOTAL.fullmatch(cells[0]):
+        if TOTAL.fullmatch(cells[0]):
             return self.numbers_first or not cells[-1].strip()
         worded = cells[0].strip().lower() not in MISSING_NUMBER
         alone = self.numbers_first and worded and self.width > 1 and not filled(cells[1:])

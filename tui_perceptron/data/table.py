@@ -34,15 +34,20 @@ def read_table(
     progress: Progress = quietly,
     sheet: str | None = None,
     known: Collection[str] = (),
+    reader: formats.Reader | None = None,
 ) -> Table:
-    """`source` is a path, or - for standard input. A row with a `known` name is the header."""
+    """`source` is a path, or - for standard input. A row with a `known` name is the header.
+
+    A `reader` takes the lines of a text file, in place of finding their format.
+    """
     with about(name_of(source)), _open(source) as file:
         if file.read(4) in _WORKBOOKS:
             from .workbook import read_workbook
 
             return read_workbook(file, sheet, known)
         used = encoding or _encoding(file)
-        table = _from_texts(_texts(file, used, f"Reading {name_of(source)}", progress), known)
+        texts = _texts(file, used, f"Reading {name_of(source)}", progress)
+        table = reader(_lines(texts)) if reader else _from_texts(texts, known)
     if used == WINDOWS and not encoding:
         return replace(table, notes=(WINDOWS_NOTE, *table.notes))
     return table

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from ..core.errors import InputError
@@ -11,13 +12,12 @@ from ..render.cells import count, safe
 from .compare import Comparison, Difference, Meanings
 from .diagnosis import Explanation, diagnose
 from .history import Right
+from .pages import KNOWN, check_length, read_page
 from .readings import readings
 from .report import report
 from .senses import GIVEN
 from .sheet import Sheet, listed
 from .worked import Desk
-
-MOST_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,9 @@ class Result:
 
 def check(source: str, problem: Problem) -> Result:
     """Mark the table in a file, or on standard input for `-`."""
-    encoding = problem.data_options.encoding
-    table = read_table(source, encoding, known=("step", "epoch", "sum", "prediction", "bias", "w1"))
-    if len(table.lines) > MOST_ROWS:
-        raise InputError(
-            f"{len(table.lines):,} rows is over the limit of {MOST_ROWS:,} for a table to check."
-        )
-    right = Right(problem.data, problem.settings)
+    right, encoding = Right(problem.data, problem.settings), problem.data_options.encoding
+    table = read_table(source, encoding, known=KNOWN, reader=partial(read_page, right))
+    check_length(len(table))
     names, notes = list(table.names), list(table.notes)
     if not table.has_header:
         names = _weight_names(len(names), right)
