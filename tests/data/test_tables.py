@@ -266,12 +266,16 @@ def test_rows_read_in_blocks_equal_rows_read_one_by_one(tmp_path, monkeypatch, s
     assert rows_of(load(str(path), {})) == ([row[:2] for row in kept], [row[2] for row in kept])
 
 
+def as_label(text):
+    return "w" + re.sub(r"[ \t]+#", "#", text) + "w"  # after a space, # may start a comment
+
+
 @given(
     st.lists(
         st.tuples(
             st.decimals(-(10**6), 10**6, places=4),
             st.floats(-1e30, 1e30),
-            st.text("ab ,;\t\"\n'é|#", min_size=1).map(lambda text: f"w{text}w"),
+            st.text("ab ,;\t\"\n'é|#", min_size=1).map(as_label),
         ),
         min_size=1,
         max_size=8,
@@ -295,6 +299,9 @@ def test_whatever_the_csv_module_writes_reads_back(rows, separator):
         ("petal width  class\n1  Iris setosa\n2  Iris alba", "petal width,class", "Iris alba"),
         ("x1 coat  label\n1 red  a\n2 grey  b", "x1,coat,label", "b"),
         ("a\\_b|label\n--|--\n1|\\<=50K\\\\|", "a_b,label", "<=50K\\"),
+        ("a,b,label\n0,0.5,gate # 1\n1,2.5,gate # 2", "a,b,label", "gate # 2"),
+        ("a,b,label\n0,0.5,news #w\n1,2.5,news #v", "a,b,label", "news #v"),
+        ('a\tb\tlabel\n0.5\t1.5\t"w\n#w"', "a,b,label", "w\n#w"),
         ("label,text\n1,so # very good\n0,this is #bad news", "label,text", "this is #bad news"),
     ],
 )

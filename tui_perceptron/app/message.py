@@ -1,6 +1,6 @@
 """What the banner says: what is going on, or how the run ended."""
 
-from ..render.cells import count
+from ..core.wording import count
 from ..render.conventions import result_title
 from ..render.digits import weights_in_words
 from ..render.lines import Line

@@ -5,8 +5,8 @@ import click
 
 from ..core.errors import InputError
 from ..core.settings import RULE_OPTIONS, SETTINGS
+from ..core.wording import count as counted
 from ..data.files import write_all
-from ..render.cells import count as counted
 from ..render.cells import safe
 from ..teach.exercise import Request, exercises
 from ..teach.worksheet import files_of

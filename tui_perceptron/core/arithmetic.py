@@ -56,8 +56,9 @@ def choose_arithmetic(data: Dataset, settings: Settings) -> Arithmetic:
 
 def _check_range(values: Array) -> None:
     flat = values.reshape(-1)
+    # One quick pass settles all ordinary data. `@` would leave a BLAS thread spinning.
     with np.errstate(all="ignore"):
-        if SMALLEST < flat @ flat < LARGEST:  # one quick pass settles all ordinary data
+        if SMALLEST < np.einsum("i,i", flat, flat) < LARGEST:
             return
     size = largest(values)
     if not np.isfinite(size):

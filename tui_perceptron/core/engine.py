@@ -14,7 +14,7 @@ from .rule import Log, Plan, Progress
 from .settings import Settings
 
 # Work is counted in multiplications. Each slice of it takes a few milliseconds.
-STEP_OVERHEAD = 12
+STEP_OVERHEAD = 12  # for each line of weights
 INTERPRETED_SLICE, COMPILED_SLICE = 20_000, 8_000_000
 WORTH_COMPILING = 1_000_000  # interpreting this much takes about as long as loading numba
 # Rows are asked for AHEAD values early when there are more values than this. The processor
@@ -63,7 +63,7 @@ class Engine:
         self._order = self._plain_order()
         self._shuffled = range(0), self._order
         self.epoch_length = len(self._order)
-        self.step_work = len(start) * (values.size // self._rows) + STEP_OVERHEAD + len(start) - 1
+        self.step_work = len(start) * (values.size // self._rows + STEP_OVERHEAD)
         many = MANY_IN_ORDER if settings.order == "fixed" else MANY_SHUFFLED
         wide = not data.sparse and values.shape[1] >= rule.WIDE
         self._ahead = 1 + AHEAD // values.shape[1] if wide and values.size > many else 0
@@ -98,10 +98,13 @@ class Engine:
     def prepare(self, work: int = 0) -> None:
         """Compile if the run needs it, or if `work` makes it worth the wait."""
         if not self.ready or (work > WORTH_COMPILING and self._may_switch and not self.compiled):
-            self.compile()
+            self.compiling = True
+            try:
+                self.compile()
+            finally:
+                self.compiling = False
 
     def compile(self) -> None:
-        self.compiling = True
         from . import compiled
 
         # Load it before switching, so that no other thread waits on a half-ready build.
@@ -111,7 +114,7 @@ class Engine:
         )
         if self._settings.order in ("shuffle", "shuffle-once"):
             compiled.shuffle(np.empty((0, 0), np.uint32), 0, 0)
-        self._build, self.compiling = compiled, False
+        self._build = compiled
         _compiled_kinds.add(self._kind)
 
     def start(self) -> State:
@@ -119,7 +122,7 @@ class Engine:
 
     def scratch(self, state: State) -> State:
         """A copy to replay on, for those who want no average."""
-        return replace(state, weights=state.weights.copy("K"), lag=self._lag(averaged=False))
+        return replace(state, weights=_aligned(state.weights), lag=self._lag(averaged=False))
 
     def log(self, steps: int = 0, weights: bool = True, epochs: int = 0) -> Log:
         """A log with room for steps, with all weights or only the bias, or for epochs."""

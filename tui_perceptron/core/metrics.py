@@ -59,5 +59,11 @@ def tabulate(targets: Array, predictions: Array, classes: int) -> Report:
     return Report(np.roll(counts.reshape(classes, classes + 1), -1, axis=1))
 
 
+def leads(sums: Array, targets: Array) -> Array:
+    """Each row's sum for its own class, less the highest of its other sums."""
+    own = np.arange(sums.shape[1]) == targets[:, None]
+    return np.asarray(sums[own] - np.where(own, -np.inf, sums).max(axis=1))
+
+
 def evaluate(model: Model, rows: Rows) -> Report:
     return tabulate(rows.y, model.predict(rows.x), max(2, len(model.raw)))

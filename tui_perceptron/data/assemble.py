@@ -10,6 +10,7 @@ from ..core.dataset import MOST_CLASSES, Dataset, Matrix, Rows, positive_class, 
 from ..core.errors import InputError
 from ..core.numbers import Array, places_of
 from ..core.settings import Settings
+from ..core.wording import count
 from .column import Column
 from .encoder import Encoder, categories_of
 from .examples import Examples
@@ -17,7 +18,7 @@ from .labels import NONE, find_class, labels_of
 from .layout import check_size
 from .options import DataOptions
 from .roles import TINY
-from .wording import listed, quoted, some
+from .wording import listed, quoted
 
 
 class Assembly:
@@ -57,10 +58,10 @@ class Assembly:
             gaps |= wanted & examples.gaps
         if gaps.any():
             first = int(gaps.argmax())
-            lines, count = examples.lines, int(gaps.sum())
+            lines, left_out = examples.lines, int(gaps.sum())
             where = f"row {first + 1:,}" if lines is None else f"line {lines[first]:,}"
-            where = f"{'the first on' if count > 1 else 'on'} {where}"
-            self.notes.append(f"Left out {some(count, noun)} with a missing value, {where}.")
+            where = f"{'the first on' if left_out > 1 else 'on'} {where}"
+            self.notes.append(f"Left out {count(left_out, noun)} with a missing value, {where}.")
         return np.flatnonzero(wanted & ~gaps)
 
     def _present(self, train: Examples, rows: Array) -> tuple[str, ...]:
@@ -115,7 +116,7 @@ class Assembly:
                 known = listed(map(quoted, self.names))
                 raise InputError(f"The test rows have classes {names}, but training has {known}.")
             self.notes.append(
-                f"Left out {some(int(unseen.sum()), 'test row')} of classes that training does "
+                f"Left out {count(int(unseen.sum()), 'test row')} of classes that training does "
                 f"not have, so the test scores do not count them: {names}."
             )
             rows = rows[~unseen]
@@ -168,7 +169,7 @@ class Assembly:
                 inputs[at] = replace(inputs[at], categories=values)
                 self.notes += labels_of(column).notes(name)
                 self.notes.append(
-                    f"{name} became {some(len(values), 'indicator')}: {listed(values)}."
+                    f"{name} became {count(len(values), 'indicator')}: {listed(values)}."
                 )
         return replace(train.encoder, inputs=tuple(inputs))
 

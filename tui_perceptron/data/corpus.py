@@ -9,8 +9,9 @@ from pathlib import Path
 from unicodedata import normalize
 
 from ..core.errors import InputError, suggestion
+from ..core.wording import count
 from .decoding import WINDOWS, WINDOWS_NOTE, decode
-from .wording import Progress, about, listed, quietly, some
+from .wording import Progress, about, listed, quietly
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _SYSTEM = re.compile(r"/(\.(?!\.?/)|__MACOSX/|Thumbs\.db$|desktop\.ini$|Icon\r$)", re.I)
@@ -80,8 +81,8 @@ class _Reader:
         from .archives import files_in
 
         files, doing = {}, f"Reading {path.name}"
-        for count, (name, content, share) in enumerate(files_in(path, self._wanted)):
-            if count % 256 == 0:
+        for done, (name, content, share) in enumerate(files_in(path, self._wanted)):
+            if done % 256 == 0:
                 self._progress(doing, share)
             if content is None and is_system(name):
                 self._leave_out("hidden or made by the system", name)
@@ -196,4 +197,4 @@ def _check_classes(path: Path, found: Sequence[str], classes: Sequence[str] | No
 
 
 def _files(names: Sequence[str]) -> str:
-    return f"{some(len(names), 'file')} ({listed(sorted(names), 1)})"
+    return f"{count(len(names), 'file')} ({listed(sorted(names), 1)})"

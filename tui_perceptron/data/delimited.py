@@ -68,6 +68,8 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
                 fault = 0.05 * (len(head) < FIRST_RECORDS or next(lines, None) is not None)
             if (score := _score(rows, mark) - fault) > best:
                 best, separator, read = score, mark, reader
+            if reader is _quoted and not fault and len(set(map(len, rows))) == 1:
+                break  # it is proper CSV, so its quotes are not stray
     return _records(chain([first], texts), separator, read), separator
 
 
@@ -132,7 +134,7 @@ def _at_once(text: str, separator: str, line: int) -> Block | None:
 def _score(rows: list[list[str]], mark: str) -> float:
     """High when the rows are equally wide, and higher when their cells are numbers."""
     rows = [row for row in rows if "".join(row).strip()]
-    rows = [row for row in rows if not is_comment(row[0])] or rows
+    rows, every = [row for row in rows if not is_comment(row[0])] or rows, len(rows)
     widths = Counter(len(row) for row in reversed(rows) if len(row) > 1)
     if not widths:
         return 0
@@ -145,6 +147,7 @@ def _score(rows: list[list[str]], mark: str) -> float:
     even = agreeing / (len(rows) - titles * (0.9 if numeric else 0.5))
     if even < (0.5 if mark == " " and not numeric else 0.3):
         return 0
+    numeric -= 0.01 * (len(rows) < every)  # a comment may really be the rest of a quoted cell
     even += 0.2 * (agreeing == len(rows) - titles and numeric > 0.5)
     return 2 * round(even, 2) + numeric - 0.2 * (mark == " ") + 0.1 * (mark == "\t")
 

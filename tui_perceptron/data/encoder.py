@@ -10,11 +10,12 @@ from ..core.arithmetic import LARGEST
 from ..core.dataset import Matrix, names_with_products, with_products
 from ..core.errors import InputError, suggestion
 from ..core.numbers import Array, largest
+from ..core.wording import count
 from .column import MISSING, Column, column_of
 from .labels import NONE, labels_of
 from .layout import Table, check_size
 from .roles import Profile, named_column
-from .wording import listed, quoted, some
+from .wording import listed, quoted
 
 if TYPE_CHECKING:
     from .tfidf import Vectorizer
@@ -180,7 +181,7 @@ class Encoder:
         if width == len(places) or (not self.label and not self.width and width == len(places) + 1):
             return list(range(len(places)))
         raise InputError(
-            f"There are {some(width, 'column')}, and training used {len(places):,}: "
+            f"There are {count(width, 'column')}, and training used {len(places):,}: "
             f"{listed(one.name for one in self.inputs)}."
         )
 
@@ -212,8 +213,8 @@ class Encoder:
         for at in range(0, len(rows), _ROWS_AT_ONCE):
             some_rows = rows[at : at + _ROWS_AT_ONCE]
             lines = [
-                np.arange(count)[:, None] == values[some_rows] if count else values[some_rows]
-                for values, count in parts
+                np.arange(size)[:, None] == values[some_rows] if size else values[some_rows]
+                for values, size in parts
             ]
             x[at : at + _ROWS_AT_ONCE] = np.vstack(lines).T
         return x, notes

@@ -6,18 +6,23 @@ from dataclasses import replace
 from itertools import chain
 
 from ..core.errors import InputError
+from ..core.wording import count
 from .aligned import aligned_records, is_aligned
 from .delimited import Record, split
 from .layout import Table, check_size, fill, find_table
 from .numerals import is_number
-from .wording import quoted, some
+from .wording import quoted
 
 Reader = Callable[[Iterable[str]], Table]
 _RULE = re.compile(r"[|+]?( *:?[-=]+:? *[|+])*( *:?[-=]+:? *)[|+]?")
 _SVMLIGHT = re.compile(r"[^\s:,]+\s+(qid:\d+\s+)?\d+:[-+.\deE]+(\s+\d+:\S+)*\s*(#.*)?")
 _POINT = re.compile(r"[(\[]+ *[-−+]?[\d.]+ *(, *[-−+]?[\d.]+ *)+[)\]]")
 _LATEX = ("\\begin{tabular", "\\begin{longtable")
-_REMARKED = re.compile(r'(?=[^#]*(?<![^\s,;|])[-+.]?\d)([^#"]*[^\s,;|#"])\s+#(?=[ a-z])')
+# After a word and one space, #tag is part of the cell.
+_REMARKED = re.compile(
+    r'(?=[^#]*(?<![^\s,;|])[-+.]?\d)([^#"]*[^\s,;|#"])(\s+# |(\s\s+|(?<=\d)\s)#[a-z])'
+)
+_LAST_CELL = re.compile(r"[,;|\t]")
 _ARFF_CELL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+"""
 
 
@@ -88,7 +93,7 @@ def _markdown(lines: Iterable[str]) -> Table:
         raise InputError(f"A second table starts at line {tables[1][0][0]:,}. Keep only one.")
     (_, header), *records = tables[0]
     table = fill(_checked(records, len(header)), header, len(header), "|")
-    notes = [f"Skipped {some(prose, 'line')} around the table."] if prose else []
+    notes = [f"Skipped {count(prose, 'line')} around the table."] if prose else []
     return replace(table, notes=(*notes, *table.notes))
 
 
@@ -103,7 +108,13 @@ def _aligned(lines: Iterable[str]) -> Table:
 
 def _has_remarks(lines: Sequence[str]) -> bool:
     """Comments after rows that are mostly numbers. In a text, # is part of the text."""
-    if not any("#" in line and _REMARKED.match(line) for line in lines):
+    remarked = [match[1] for line in lines if "#" in line and (match := _REMARKED.match(line))]
+    if not remarked:
+        return False
+    # After a word, it is a comment only if that word also ends a row that has none.
+    bare = {_LAST_CELL.split(line)[-1].strip() for line in lines if "#" not in line}
+    ends = [cells[-1].strip() for line in remarked if len(cells := _LAST_CELL.split(line)) > 1]
+    if ends and not any(is_number(end) or end in bare for end in ends):
         return False
     words = re.split(r"[\s,;|]+", " ".join(map(_unremarked, lines[-200:])))
     return 3 * sum(map(is_number, words)) >= len(words)
@@ -122,7 +133,7 @@ def _checked(records: Iterable[Record], width: int) -> Iterator[Record]:
     for line, cells in records:
         if len(cells) != width:
             raise InputError(
-                f"Line {line:,} has {some(len(cells), 'cell')} where the header has {width}."
+                f"Line {line:,} has {count(len(cells), 'cell')} where the header has {width}."
             )
         yield line, cells
 

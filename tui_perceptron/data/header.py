@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Sequence
 from fastnumbers import try_array
 
 from ..core.errors import InputError
+from ..core.wording import count
 from .column import MISSING_NUMBER
 from .delimited import is_comment
 from .numerals import is_number
-from .wording import some
 
 LABEL_NAMES = ("label", "class", "target", "category", "species")
 TOTAL = re.compile(r"\s*((grand )?totals?|sum|mean|average):?\s*", re.IGNORECASE)
@@ -49,7 +49,7 @@ class Top:
         if len(header) == self.width - 1 and _are_row_names([row[0].strip() for row in below]):
             return ["", *header]  # R gives its column of row names no header cell
         raise InputError(
-            f"The header has {some(len(header), 'cell')} where the rows have {self.width:,}. Name "
+            f"The header has {count(len(header), 'cell')} where the rows have {self.width:,}. Name "
             "every column, and put quotes around a name, word or number that holds the separator."
         )
 

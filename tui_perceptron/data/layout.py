@@ -12,11 +12,12 @@ from fastnumbers import try_array
 
 from ..core.errors import InputError
 from ..core.numbers import Array
+from ..core.wording import count
 from .column import MISSING_NUMBER, Column, add_rows
 from .delimited import FIRST_RECORDS, Block, Record, is_comment, starts_like_data
 from .header import TOTAL, Top, filled
 from .numerals import decimal_mark, is_number
-from .wording import quoted, some
+from .wording import quoted
 
 MOST_COLUMNS = 25_000
 MOST_CELLS = 100_000_000
@@ -69,9 +70,9 @@ def find_table(
     top = Top([cells for _, cells in head], known)
     sieve = _Sieve(top)
     table = fill(sieve.rows(chain(head[top.start :], records)), top.header, top.width, separator)
-    notes = [f"Skipped {some(top.titles, 'line')} above the table."] if top.titles else []
+    notes = [f"Skipped {count(top.titles, 'line')} above the table."] if top.titles else []
     if sieve.skipped:
-        lines, first = some(len(sieve.skipped), "line"), sieve.skipped[0]
+        lines, first = count(len(sieve.skipped), "line"), sieve.skipped[0]
         notes.append(f"Skipped {lines} of comments, totals or headers, from line {first:,}.")
     return replace(table, notes=(*notes, *table.notes), empty_lines=tuple(sieve.empty))
 
@@ -146,7 +147,7 @@ class _Sieve:
     def _ragged(self, record: Record) -> InputError:
         line, cells = record
         hint = " Put quotes around a cell that holds the separator." * (len(cells) > self.width)
-        found = some(len(cells), "cell")
+        found = count(len(cells), "cell")
         return InputError(f"Line {line:,} has {found} where other rows have {self.width}.{hint}")
 
 

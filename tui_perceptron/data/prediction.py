@@ -9,17 +9,19 @@ import numpy as np
 from ..core.dataset import Matrix
 from ..core.errors import InputError
 from ..core.numbers import Array
+from ..core.wording import count
 from .column import MISSING, column_of
 from .corpus import is_plain_text, is_system
 from .decoding import decode
 from .encoder import Encoder
 from .labels import NONE, labels_of
+from .layout import Table
 from .model_file import SavedModel
 from .options import DataOptions
 from .roles import Profile, find_column, named_column
 from .source import Source, holds_texts, open_source
-from .table import Table, read_lines, table_from_text
-from .wording import Progress, about, some
+from .table import read_lines, table_from_text
+from .wording import Progress, about
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".arff"}
 _BINARY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
@@ -50,9 +52,9 @@ def predict(saved: SavedModel, given: str, options: DataOptions, progress: Progr
     if usable.any():
         codes[usable] = saved.model.predict(x)
     if gaps := int((~usable).sum()):
-        notes.append(f"No label for {some(gaps, 'row')} with a missing value.")
+        notes.append(f"No label for {count(gaps, 'row')} with a missing value.")
     if ties := int((codes < 0).sum()):
-        notes.append(f"No label for {some(ties, 'row')} on the boundary, where a tie is no class.")
+        notes.append(f"No label for {count(ties, 'row')} on the boundary, where a tie is no class.")
     names = (*saved.classes, "")
     return Predictions([names[code] for code in codes.tolist()], notes)
 
@@ -147,5 +149,5 @@ def _files(path: Path, encoding: str | None, progress: Progress) -> tuple[list[s
             texts[tuple(name.split("/"))] = text.replace("\r\n", "\n")
     if not texts:
         raise InputError(f"There are no files in {path}.")
-    note = f"Read {some(len(texts), 'file')}, in the order of their paths."
+    note = f"Read {count(len(texts), 'file')}, in the order of their paths."
     return [texts[name] for name in sorted(texts)], [note]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from ..core.dataset import MOST_CLASSES, sort_classes
 from ..core.errors import InputError
 from .labels import labels_of
+from .layout import Table
 from .options import DataOptions
 from .problem import Problem, build, data_options
 from .roles import Profile, choose_roles
 from .source import Source, open_source
-from .table import Table
 from .wording import Progress, quietly
 
 SAMPLE_ROWS = 20

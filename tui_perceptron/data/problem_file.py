@@ -18,11 +18,12 @@ from ..core.options import as_data, as_text, read_all
 from ..core.settings import changes, resolve
 from .builtins import NAMES
 from .files import write_whole
+from .layout import Table
 from .options import ALL_OPTIONS, DataOptions, typed_names
 from .problem import Problem
 from .problem_format import MOST_BYTES, VERSION
 from .source import open_source
-from .table import Table, table_from_text
+from .table import table_from_text
 from .wording import quietly
 
 MOST_INLINE_CELLS = 2000

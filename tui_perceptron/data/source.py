@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from ..core.errors import InputError, suggestion
 from . import builtins, examples
 from .examples import Examples
+from .layout import Table
 from .options import DataOptions
 from .problem_format import ProblemFile, read_problem_file
-from .table import Table, name_of, read_table, table_from_text
+from .table import name_of, read_table, table_from_text
 from .wording import Progress, about, quietly
 
 if TYPE_CHECKING:

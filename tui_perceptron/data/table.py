@@ -16,8 +16,6 @@ from .delimited import split, unsplit
 from .layout import Table, find_table
 from .wording import Progress, about, quietly
 
-__all__ = ["Table", "read_lines", "read_table", "table_from_text"]
-
 MOST_BYTES = 2 << 30
 MOST_PIPED_BYTES = 500 << 20  # piped and unpacked data is held in memory while it is read
 LONGEST_LINE = 20 << 20

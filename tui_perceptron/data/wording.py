@@ -12,10 +12,6 @@ def quietly(doing: str, share: float | None) -> None:
     """Progress that nobody watches."""
 
 
-def some(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def quoted(cell: str) -> str:
     return repr(cell if len(cell) <= 40 else cell[:39] + "…")
 

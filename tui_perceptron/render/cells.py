@@ -20,7 +20,3 @@ def clip(text: str, width: int) -> str:
 def pad(text: str, width: int, right: bool = False) -> str:
     gap = " " * (width - cell_len(text))
     return gap + text if right else text + gap
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ..core.comparison import measures
 from ..core.run import Run
 from ..core.trail import Limits, Trail, trail
-from .cells import count
+from ..core.wording import count
 from .digits import percent
 from .figure_boundary import BoundaryPanel
 from .figure_style import GREY, SLIDE, add_legend, new_figure, panel_grid, text

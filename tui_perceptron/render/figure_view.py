@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.chance import generator
 from ..core.dataset import Dataset, Matrix, Rows, with_products
+from ..core.metrics import leads
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.trail import Limits
@@ -41,11 +42,9 @@ def view_of(data: Dataset, rows: Rows, model: Model, pair: tuple[int, int] | Non
     if not data.sparse and (pair or data.inputs <= 2):
         return _of_features(data, rows, model, pair)
     if len(data.classes) > 3:
-        sums = model.sums(rows.x)
-        own = np.arange(len(data.classes)) == rows.y[:, None]
-        leads = sums[own] - np.where(own, -np.inf, sums).max(axis=1)
+        across = leads(model.sums(rows.x), rows.y)
         names = "sum for the row's own class − highest other sum", "class"
-        return View(names, np.column_stack([leads, _lanes(rows)]), None, lanes=True, moves=True)
+        return View(names, np.column_stack([across, _lanes(rows)]), None, lanes=True, moves=True)
     return _of_sum(data, rows, model) if data.binary else _of_three_sums(data, rows, model)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import ceil, log
 
-from .cells import count, safe
+from ..core.wording import count
+from .cells import safe
 from .digits import percent
 from .document import words_picture
 from .lines import Line, framed, length

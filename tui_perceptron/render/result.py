@@ -11,7 +11,8 @@ from ..core.numbers import Array, plain
 from ..core.options import as_data
 from ..core.run import Run
 from ..core.verdict import Verdict
-from .cells import count, safe
+from ..core.wording import count
+from .cells import safe
 from .conventions import conventions, result_title
 from .digits import weight_lines
 from .report import accuracy_in_words, report_lines

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.chance import generator
 from ..core.dataset import Dataset, with_products
+from ..core.metrics import leads
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.rule import NO_CLASS
@@ -162,11 +163,7 @@ def sums_picture(
 
     def place(rows: Array | slice) -> tuple[Array, Array]:
         sums, numbers = model.sums(data.train.x[rows]), np.arange(1, len(data.train) + 1)[rows]
-        if data.binary:
-            return sums[:, 0], numbers
-        own = np.arange(len(sums)), data.train.y[rows]
-        mine, sums[own] = sums[own], -np.inf
-        return mine - sums.max(axis=1), numbers
+        return sums[:, 0] if data.binary else leads(sums, data.train.y[rows]), numbers
 
     points = place(shown)
     across = Range.around(np.append(points[0], edge), edge)

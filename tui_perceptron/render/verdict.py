@@ -6,7 +6,8 @@ from ..core.cycle import Cycle
 from ..core.numbers import written
 from ..core.run import Run
 from ..core.verdict import Verdict
-from .cells import count, safe
+from ..core.wording import count
+from .cells import safe
 
 MOST_ROWS_NAMED = 8
 

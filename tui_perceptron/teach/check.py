@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.wording import count
 from ..data.problem import Problem
 from ..data.table import read_table
-from ..render.cells import count, safe
+from ..render.cells import safe
 from .compare import Comparison, Difference, Meanings
 from .diagnosis import Explanation, diagnose
 from .history import Right

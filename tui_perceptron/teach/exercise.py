@@ -13,8 +13,8 @@ from ..core.errors import InputError
 from ..core.numbers import decimals_in, written
 from ..core.run import Run
 from ..core.settings import Settings, resolve
+from ..core.wording import count
 from ..data.problem import Problem, from_table_text
-from ..render.cells import count
 
 # Work is counted in steps. Drawing rows and setting up a run each cost as much as some steps.
 DRAWING, SETTING_UP, FIRST_SEARCH = 10, 40, 200_000

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ..core.dataset import Dataset
 from ..core.errors import InputError
 from ..core.settings import Settings
-from ..render.cells import count, safe
+from ..core.wording import count
+from ..render.cells import safe
 from ..render.digits import rounded
 from .compare import Comparison, Difference
 from .diagnosis import Explanation, diagnose

@@ -2,7 +2,8 @@
 
 from shlex import join
 
-from ..render.cells import clip, count
+from ..core.wording import count
+from ..render.cells import clip
 from ..render.explain import explain
 from .compare import Difference
 from .diagnosis import Diagnosis

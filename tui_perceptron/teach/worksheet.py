@@ -12,8 +12,8 @@ from ..core.model import Model
 from ..core.numbers import Array
 from ..core.run import Run
 from ..core.trace import Trace
+from ..core.wording import count
 from ..data.problem_file import problem_toml
-from ..render.cells import count
 from ..render.columns import Column, step_columns
 from ..render.digits import weight_lines
 from ..render.escape import for_latex, for_markdown

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from rich.cells import cell_len
 from textual.widget import Widget
 
+from ...core.wording import count
 from ...data.options import DATA_OPTIONS
 from ...data.preview import Preview
 from ...data.problem import build
 from ...data.wording import Progress
-from ...render.cells import clip, count, pad, safe
+from ...render.cells import clip, pad, safe
 from ...render.lines import Line, fit, paragraphs
 from ..panels.keybar import Hint
 from ..panels.panel import Drawing

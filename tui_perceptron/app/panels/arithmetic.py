@@ -1,4 +1,5 @@
-from ...render.cells import count, safe
+from ...core.wording import count
+from ...render.cells import safe
 from ...render.digits import weights_in_words
 from ...render.explain import Step
 from ...render.lines import Line, framed, inset, wrap

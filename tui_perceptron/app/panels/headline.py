@@ -1,4 +1,5 @@
-from ...render.cells import clip, count, safe
+from ...core.wording import count
+from ...render.cells import clip, safe
 from ...render.conventions import conventions
 from ...render.lines import Line, length, spread
 from .session_panel import SessionPanel

@@ -1,6 +1,7 @@
 from textual import events
 
-from ...render.cells import count, safe
+from ...core.wording import count
+from ...render.cells import safe
 from ...render.ledger import Block, Ledger
 from ...render.lines import Line, framed, inset, paragraphs
 from ...render.sheet import Layout, Sheet

@@ -1,7 +1,7 @@
 import numpy as np
 from textual import events
 
-from ...render.cells import count
+from ...core.wording import count
 from ...render.chart import Chart, chart
 from ...render.lines import Line, framed, length
 from ..session import Session
