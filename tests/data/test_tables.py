@@ -299,6 +299,7 @@ def test_whatever_the_csv_module_writes_reads_back(rows, separator):
         ("petal width  class\n1  Iris setosa\n2  Iris alba", "petal width,class", "Iris alba"),
         ("x1 coat  label\n1 red  a\n2 grey  b", "x1,coat,label", "b"),
         ("a\\_b|label\n--|--\n1|\\<=50K\\\\|", "a_b,label", "<=50K\\"),
+        ("a,b,label\n0,0.5,big  cat\n1,2.5,small cat", "a,b,label", "small cat"),
         ("a,b,label\n0,0.5,gate # 1\n1,2.5,gate # 2", "a,b,label", "gate # 2"),
         ("a,b,label\n0,0.5,news #w\n1,2.5,news #v", "a,b,label", "news #v"),
         ('a\tb\tlabel\n0.5\t1.5\t"w\n#w"', "a,b,label", "w\n#w"),

@@ -11,7 +11,7 @@ from .delimited import Record, is_comment
 from .numerals import is_number
 
 _CELL = re.compile(r"(?:\[[^\[\]]*\]|\S| (?<=\S )(?=\S))+")  # NumPy pads a vector: [-1.  -1.6]
-_OTHER_SEPARATOR = re.compile(r'\S\t|"|[,;|]  |  [,;|]')
+_OTHER_SEPARATOR = re.compile(r'\S\t|"|[,;|]  |  [,;|]|(^|[,;|])[-+.\de]+([,;|]|$)')
 Span = tuple[int, int]
 
 
