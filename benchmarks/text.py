@@ -22,7 +22,7 @@ from tui_perceptron.core.metrics import evaluate, tabulate
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import Settings, resolve
 from tui_perceptron.data.problem import load
-from tui_perceptron.data.tfidf import Vectorizer
+from tui_perceptron.data.texts.tfidf import Vectorizer
 
 ARCHIVE = "20news-bydate.tar.gz"
 THREE = "rec.autos", "rec.sport.baseball", "rec.sport.hockey"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tui_perceptron.cli import main
-from tui_perceptron.data import newsgroups
+from tui_perceptron.data.texts import newsgroups
 
 os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"
 os.environ["TEXTUAL_FPS"] = "500"  # tests press keys faster than 60 a second

@@ -14,7 +14,7 @@ from .core.numbers import Array
 from .core.rule import NO_CLASS
 from .core.run import Run
 from .core.trace import Trace
-from .data.labels import folded
+from .data.features.labels import folded
 from .data.problem import Problem, from_arrays, load
 
 

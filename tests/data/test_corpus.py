@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tui_perceptron.core.errors import InputError
-from tui_perceptron.data import archives
-from tui_perceptron.data.corpus import is_corpus, read_corpus
+from tui_perceptron.data.texts import archives
+from tui_perceptron.data.texts.corpus import is_corpus, read_corpus
 
 PETS = {"dog/2": b"woof", "cat/b": b"purr", "dog/1": b"bark", "cat/a": b"meow"}
 TEXTS, LABELS = ["meow", "purr", "bark", "woof"], ["cat", "cat", "dog", "dog"]

@@ -12,12 +12,12 @@ import openpyxl
 import pytest
 
 from tui_perceptron.core.errors import InputError
-from tui_perceptron.data import model_file
-from tui_perceptron.data.model_file import load_model
 from tui_perceptron.data.options import ALL_OPTIONS, DataOptions
 from tui_perceptron.data.prediction import predict
 from tui_perceptron.data.problem import load
-from tui_perceptron.data.problem_file import command_line, save_problem
+from tui_perceptron.data.saved import model_file
+from tui_perceptron.data.saved.model_file import load_model
+from tui_perceptron.data.saved.problem_file import command_line, save_problem
 from tui_perceptron.data.wording import quietly
 
 pytestmark = pytest.mark.filterwarnings("error")

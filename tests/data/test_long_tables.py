@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from tui_perceptron.data import column, table
+from tui_perceptron.data.tables import column
+from tui_perceptron.data.tables import read as table
 
 ODD = {"NA": None, "": None, "inf": None, "1e999": None, "²": None, "一": None, "$5": 5, " 7 ": 7}
 

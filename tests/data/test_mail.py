@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import _twenty_newsgroups as news
 
-from tui_perceptron.data.mail import strip
+from tui_perceptron.data.texts.mail import strip
 
 PIECES = ["\n", "\n", "\n\n", " ", "--", "\r", "\x85", ">", "|", "word", "writes", " in", ":"]
 PIECES += ["writes in", "writes:", "wrote:", "says:", "said:", "In article", "Quoted from"]

@@ -6,7 +6,7 @@ import pooch
 import pytest
 
 from tui_perceptron.core.errors import InputError
-from tui_perceptron.data import newsgroups
+from tui_perceptron.data.texts import newsgroups
 
 CONTENT = b"posts" * 40_000
 

@@ -13,9 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui_perceptron.core.errors import InputError
-from tui_perceptron.data import layout, table, workbook
 from tui_perceptron.data.problem import from_table_text, load
-from tui_perceptron.data.table import read_table, table_from_text
+from tui_perceptron.data.tables import layout, workbook
+from tui_perceptron.data.tables import read as table
+from tui_perceptron.data.tables.read import read_table, table_from_text
 
 X = [[0.2, 1500.5], [-0.4, 0.6], [0.5, 2], [0.7, 0.9]]
 Y = ["kitten", "kitten", "kitten", "adult"]

@@ -13,9 +13,9 @@ from PIL import Image
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import resolve
 from tui_perceptron.data.problem import load
-from tui_perceptron.render.figure_panels import Boundaries, Pane
-from tui_perceptron.render.figure_view import sample, view_of
 from tui_perceptron.render.figures import kinds, write_picture
+from tui_perceptron.render.figures.panels import Boundaries, Pane
+from tui_perceptron.render.figures.view import sample, view_of
 
 
 def finished(name, **options):

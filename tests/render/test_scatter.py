@@ -10,11 +10,11 @@ from tui_perceptron.core.dataset import with_products
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import resolve
 from tui_perceptron.data.problem import from_arrays
-from tui_perceptron.render.canvas import GUTTER
 from tui_perceptron.render.lines import fit, length, wrap
-from tui_perceptron.render.marks import ARROWS
-from tui_perceptron.render.scatter import Plane, scatter, sums_picture
-from tui_perceptron.render.scene import make_scene
+from tui_perceptron.render.screen.canvas import GUTTER
+from tui_perceptron.render.screen.marks import ARROWS
+from tui_perceptron.render.screen.scatter import Plane, scatter, sums_picture
+from tui_perceptron.render.screen.scene import make_scene
 
 CORNERS = dataset([[-1, -1], [1, 1]], [0, 1])
 SIZE = 66, 32

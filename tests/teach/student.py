@@ -5,9 +5,9 @@ import random
 from fractions import Fraction
 
 from tui_perceptron.data.problem import from_table_text
-from tui_perceptron.teach.check import check_columns
-from tui_perceptron.teach.history import Right
-from tui_perceptron.teach.pages import read_page
+from tui_perceptron.teach.checker.check import check_columns
+from tui_perceptron.teach.checker.history import Right
+from tui_perceptron.teach.checker.pages import read_page
 
 DEFAULTS = {"rate": "1", "tie": "negative", "labels": "01", "update": "error", "bias": "1"}
 KITTENS = [(["0.2", "0.1"], 1), (["0.4", "0.6"], 1), (["0.5", "0.2"], 1), (["0.7", "0.9"], 0)]

@@ -6,7 +6,7 @@ from teach.student import AND, KITTENS, ids, marked, problem, random_rows, table
 
 from tui_perceptron.core.run import Run
 from tui_perceptron.data.problem import load
-from tui_perceptron.render.tables import step_table
+from tui_perceptron.render.steps.tables import step_table
 
 FAULTS = ["bias-per-feature", "bias-frozen", "sign-reversed", "stale-predictions", "zero-one-label"]
 LAYOUTS = {

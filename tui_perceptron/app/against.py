@@ -1,8 +1,8 @@
 """`--against`: someone's own table, marked on the steps where it differs."""
 
 from ..render.cells import safe
-from ..teach.check import check
-from ..teach.report import in_words
+from ..teach.checker.check import check
+from ..teach.checker.report import in_words
 from .session import Session
 
 

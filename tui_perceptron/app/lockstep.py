@@ -5,7 +5,7 @@ from time import monotonic
 
 from ..core.comparison import Parting, first_parting
 from ..core.run import Run
-from ..render.scene import Scene, make_scene
+from ..render.screen.scene import Scene, make_scene
 
 SECONDS_A_LEG = 0.04
 

@@ -1,11 +1,11 @@
 """What the banner says: what is going on, or how the run ended."""
 
 from ..core.wording import count
-from ..render.conventions import result_title
 from ..render.digits import weights_in_words
 from ..render.lines import Line
-from ..render.report import accuracy_in_words
-from ..render.verdict import describe, ending
+from ..render.prose.conventions import result_title
+from ..render.prose.report import accuracy_in_words
+from ..render.prose.verdict import describe, ending
 from .navigator import Navigator
 from .session import Session
 

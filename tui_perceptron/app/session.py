@@ -12,8 +12,8 @@ from ..core.settings import MOST_EPOCHS
 from ..core.trail import path_columns
 from ..core.verdict import Verdict
 from ..data.problem import Problem
-from ..render.scatter import Plane
-from ..render.scene import Scene
+from ..render.screen.scatter import Plane
+from ..render.screen.scene import Scene
 
 if TYPE_CHECKING:
     from ..teach.quiz import Quiz

@@ -12,7 +12,7 @@ from textual.containers import Grid
 from textual.screen import Screen
 
 from ..core.verdict import Verdict, judge
-from ..render.scene import Scene, make_scene
+from ..render.screen.scene import Scene, make_scene
 from .background import in_background
 from .hints import hints, idle_keys
 from .keys import KEYS

@@ -4,7 +4,7 @@ import sys
 import click
 
 from ..core.errors import InputError
-from ..teach.check import check
+from ..teach.checker.check import check
 from .shared import open_problem, say, with_problem
 
 

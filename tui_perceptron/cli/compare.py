@@ -13,9 +13,9 @@ from ..core.verdict import SECONDS, judge
 from ..data.files import write_whole
 from ..data.options import ALL_OPTIONS
 from ..data.problem import Problem
-from ..render.comparison import comparison_table, parting_sentence
 from ..render.figures import COMPARISON_KINDS, format_of, write_comparison
-from ..render.result import result_data
+from ..render.prose.comparison import comparison_table, parting_sentence
+from ..render.prose.result import result_data
 from .shared import finish, open_problem, progress_line, say, with_problem
 
 

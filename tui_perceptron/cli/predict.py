@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ..core.options import read_all
-from ..data.model_file import load_model
 from ..data.options import DATA_OPTIONS, DataOptions
 from ..data.prediction import predict
+from ..data.saved.model_file import load_model
 from ..render.cells import safe
 from .shared import given, progress_line, say, with_options
 

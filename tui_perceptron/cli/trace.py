@@ -5,7 +5,7 @@ import click
 
 from ..core.errors import InputError
 from ..core.run import LITTLE_MEMORY, Run
-from ..render.tables import FORMATS, step_table
+from ..render.steps.tables import FORMATS, step_table
 from .shared import open_problem, say, with_problem
 
 

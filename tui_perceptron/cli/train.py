@@ -5,7 +5,7 @@ import click
 
 from ..core.errors import InputError
 from ..core.verdict import judge
-from ..render.result import result_data, result_text
+from ..render.prose.result import result_data, result_text
 from .shared import finish, open_problem, say, with_problem
 
 
@@ -23,7 +23,7 @@ def command(data: str, as_json: bool, save: Path | None, **options: object) -> N
         raise InputError(f"--save would replace the data in {save}. Choose another name.")
     run = finish(problem)
     if save:
-        from ..data.model_file import save_model
+        from ..data.saved.model_file import save_model
 
         save_model(problem, run.result_at(len(run)), save)
         say(f"Saved the model as {save}.")

@@ -10,17 +10,17 @@ from ..core.dataset import Matrix
 from ..core.errors import InputError
 from ..core.numbers import Array
 from ..core.wording import count
-from .column import MISSING, column_of
-from .corpus import is_plain_text, is_system
 from .decoding import decode
-from .encoder import Encoder
-from .labels import NONE, labels_of
-from .layout import Table
-from .model_file import SavedModel
+from .features.encoder import Encoder
+from .features.labels import NONE, labels_of
 from .options import DataOptions
-from .roles import Profile, find_column, named_column
+from .saved.model_file import SavedModel
 from .source import Source, holds_texts, open_source
-from .table import read_lines, table_from_text
+from .tables.column import MISSING, column_of
+from .tables.layout import Table
+from .tables.read import read_lines, table_from_text
+from .tables.roles import Profile, find_column, named_column
+from .texts.corpus import is_plain_text, is_system
 from .wording import Progress, about
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".arff"}
@@ -138,7 +138,7 @@ def _text_in(table: Table, encoder: Encoder) -> int:
 
 def _files(path: Path, encoding: str | None, progress: Progress) -> tuple[list[str], list[str]]:
     """Every file at any depth, since files to label are not yet in class folders."""
-    from .archives import files_in
+    from .texts.archives import files_in
 
     texts = {}
     for name, content, share in files_in(path, lambda name: not is_system(name)):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from ..core.dataset import MOST_CLASSES, sort_classes
 from ..core.errors import InputError
-from .labels import labels_of
-from .layout import Table
+from .features.labels import labels_of
 from .options import DataOptions
 from .problem import Problem, build, data_options
-from .roles import Profile, choose_roles
 from .source import Source, open_source
+from .tables.layout import Table
+from .tables.roles import Profile, choose_roles
 from .wording import Progress, quietly
 
 SAMPLE_ROWS = 20

@@ -11,14 +11,14 @@ from ..core.errors import InputError
 from ..core.numbers import Array
 from ..core.options import read_all
 from ..core.settings import RULE_OPTIONS, Settings, resolve
-from . import examples
-from .assemble import Assembly
 from .builtins import NAMES
-from .encoder import Encoder
-from .examples import Examples
-from .labels import Labels
+from .features import examples
+from .features.assemble import Assembly
+from .features.encoder import Encoder
+from .features.examples import Examples
+from .features.labels import Labels
 from .options import ALL_OPTIONS, DATA_OPTIONS, DataOptions
-from .problem_format import ProblemFile
+from .saved.problem_format import ProblemFile
 from .source import Pair, Source, open_source
 from .wording import Progress, quietly
 

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from ..core.errors import InputError, suggestion
-from . import builtins, examples
-from .examples import Examples
-from .layout import Table
+from . import builtins
+from .features import examples
+from .features.examples import Examples
 from .options import DataOptions
-from .problem_format import ProblemFile, read_problem_file
-from .table import name_of, read_table, table_from_text
+from .saved.problem_format import ProblemFile, read_problem_file
+from .tables.layout import Table
+from .tables.read import name_of, read_table, table_from_text
 from .wording import Progress, about, quietly
 
 if TYPE_CHECKING:
-    from .corpus import Corpus
+    from .texts.corpus import Corpus
 
 Read = TypeVar("Read")
 Pair = tuple[Examples, Examples | None]  # training and test
@@ -104,8 +105,8 @@ class Source:
 
     def _corpus(self, options: DataOptions, progress: Progress) -> "Corpus":
         def read() -> "Corpus":
-            from .corpus import read_corpus
-            from .newsgroups import fetch
+            from .texts.corpus import read_corpus
+            from .texts.newsgroups import fetch
 
             path = Path(self.file.data) if self.file.data else fetch(progress)
             return read_corpus(path, options.classes or None, options.encoding, progress)
@@ -147,6 +148,6 @@ def _nearest(given: str) -> str:
 
 
 def holds_texts(path: str) -> bool:
-    from .corpus import is_corpus
+    from .texts.corpus import is_corpus
 
     return path != "-" and is_corpus(Path(path))

@@ -9,15 +9,15 @@ from ..core.settings import Settings
 from ..core.wording import count
 from ..render.cells import safe
 from ..render.digits import rounded
-from .compare import Comparison, Difference
-from .diagnosis import Explanation, diagnose
-from .history import Number, Right, Weights
-from .readings import Reading
-from .report import in_words, working_of
+from .checker.compare import Comparison, Difference
+from .checker.diagnosis import Explanation, diagnose
+from .checker.history import Number, Right, Weights
+from .checker.readings import Reading
+from .checker.report import in_words, working_of
+from .checker.senses import shown
+from .checker.sheet import NO_CLASS_WORDS, Sheet
+from .checker.written import parts, read_cell
 from .rules import rules_in_words
-from .senses import shown
-from .sheet import NO_CLASS_WORDS, Sheet
-from .written import parts, read_cell
 
 MOST_FEATURES, MOST_CLASSES = 8, 5
 FLOAT_DIGITS = 4  # floats are shown cut short, so answers cannot be asked to match any further

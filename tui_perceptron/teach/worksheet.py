@@ -13,11 +13,11 @@ from ..core.numbers import Array
 from ..core.run import Run
 from ..core.trace import Trace
 from ..core.wording import count
-from ..data.problem_file import problem_toml
-from ..render.columns import Column, step_columns
+from ..data.saved.problem_file import problem_toml
 from ..render.digits import weight_lines
-from ..render.escape import for_latex, for_markdown
-from ..render.tables import latex_document, markdown_table, step_table
+from ..render.steps.columns import Column, step_columns
+from ..render.steps.escape import for_latex, for_markdown
+from ..render.steps.tables import latex_document, markdown_table, step_table
 from .exercise import Exercise
 from .rules import rules_in_words
 

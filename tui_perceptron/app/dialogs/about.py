@@ -1,10 +1,10 @@
 from ...core.run import Run
 from ...core.verdict import Verdict, judge
 from ...render.cells import safe
-from ...render.conventions import conventions
 from ...render.digits import weight_lines
 from ...render.lines import Line, paragraphs
-from ...render.verdict import describe
+from ...render.prose.conventions import conventions
+from ...render.prose.verdict import describe
 from ..panels.session_panel import after
 from ..session import Session
 from ..tracer import Tracer

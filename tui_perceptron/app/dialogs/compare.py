@@ -15,11 +15,11 @@ from ...core.run import Run
 from ...data.files import file_stem
 from ...data.options import ALL_OPTIONS
 from ...data.wording import Progress
-from ...render.comparison import parting_sentence
 from ...render.figures import write_comparison
-from ...render.panes import panes
-from ...render.scatter import Plane
-from ...render.scene import Scene
+from ...render.prose.comparison import parting_sentence
+from ...render.screen.panes import panes
+from ...render.screen.scatter import Plane
+from ...render.screen.scene import Scene
 from ..background import in_background
 from ..lockstep import find_parting, scenes_towards
 from ..panels.keybar import Hint

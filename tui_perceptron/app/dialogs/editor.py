@@ -14,8 +14,8 @@ from ...core.seeking import to_halt
 from ...data.wording import Progress
 from ...render.cells import safe
 from ...render.lines import Line
-from ...render.scene import make_scene
-from ...render.verdict import ending
+from ...render.prose.verdict import ending
+from ...render.screen.scene import make_scene
 from ..draft import Draft, blank_draft
 from ..panels.board import Board
 from ..panels.keybar import Hint

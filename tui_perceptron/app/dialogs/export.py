@@ -13,7 +13,7 @@ from ...data.files import file_stem, typed_path, write_whole
 from ...data.wording import Progress
 from ...render import figures
 from ...render.cells import safe
-from ...render.tables import step_table
+from ...render.steps.tables import step_table
 from ..panels.keybar import Hint
 from ..tracer import Tracer
 from .confirm import Confirm, unless_overwriting

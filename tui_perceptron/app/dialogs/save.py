@@ -7,7 +7,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...data.files import file_stem, typed_path
-from ...data.problem_file import command_line, save_problem
+from ...data.saved.problem_file import command_line, save_problem
 from ...render.cells import safe
 from ..panels.keybar import Hint
 from ..tracer import Tracer

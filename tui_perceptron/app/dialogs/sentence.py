@@ -2,10 +2,10 @@ from collections.abc import Iterable
 
 from textual.widget import Widget
 
-from ...data.encoder import Encoder
-from ...render.document import sentence_lines
+from ...data.features.encoder import Encoder
 from ...render.lines import Line
-from ...render.scene import Scene
+from ...render.screen.document import sentence_lines
+from ...render.screen.scene import Scene
 from ..panels.panel import Drawing
 from ..panels.session_panel import after
 from ..tracer import Tracer

@@ -9,10 +9,10 @@ from textual.widgets import SelectionList
 
 from ...data.builtins import builtins
 from ...data.files import typed_path
-from ...data.newsgroups import GROUPS
 from ...data.options import DATA_OPTIONS
 from ...data.problem import load
 from ...data.source import open_source
+from ...data.texts.newsgroups import GROUPS
 from ..panels.keybar import Hint
 from ..session import Session
 from ..tracer import Tracer

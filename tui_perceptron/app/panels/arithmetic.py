@@ -1,9 +1,9 @@
 from ...core.wording import count
 from ...render.cells import safe
 from ...render.digits import weights_in_words
-from ...render.explain import Step
 from ...render.lines import Line, framed, inset, wrap
-from ...render.working import working_lines
+from ...render.prose.explain import Step
+from ...render.screen.working import working_lines
 from ..ascii import key_name
 from ..session import Session
 from .session_panel import ForeseenPanel

@@ -5,13 +5,13 @@ from math import floor, log10
 import numpy as np
 from textual import events
 
-from ...render.canvas import Canvas, Range
 from ...render.cells import safe
 from ...render.classes import legend, slots
 from ...render.lines import Line
-from ...render.marks import draw_brackets, draw_points
-from ...render.scatter import Plane, draw_model
-from ...render.scene import Scene
+from ...render.screen.canvas import Canvas, Range
+from ...render.screen.marks import draw_brackets, draw_points
+from ...render.screen.scatter import Plane, draw_model
+from ...render.screen.scene import Scene
 from ..draft import Draft, Point
 from .panel import Panel
 

@@ -1,7 +1,7 @@
 from ...core.wording import count
 from ...render.cells import clip, safe
-from ...render.conventions import conventions
 from ...render.lines import Line, length, spread
+from ...render.prose.conventions import conventions
 from .session_panel import SessionPanel
 
 

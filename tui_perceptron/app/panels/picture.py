@@ -1,8 +1,8 @@
-from ...render.document import document_picture, words_picture
 from ...render.lines import Line, framed
-from ...render.scatter import Picture, sample, scatter, sums_picture
-from ...render.scene import Scene
-from ...render.weight_path import weight_path
+from ...render.screen.document import document_picture, words_picture
+from ...render.screen.scatter import Picture, sample, scatter, sums_picture
+from ...render.screen.scene import Scene
+from ...render.screen.weight_path import weight_path
 from ..session import Session
 from .session_panel import ForeseenPanel, after
 

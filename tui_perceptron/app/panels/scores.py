@@ -1,5 +1,5 @@
 from ...render.lines import Line, framed, inset
-from ...render.scores import scores
+from ...render.screen.scores import scores
 from .session_panel import SessionPanel, after
 
 

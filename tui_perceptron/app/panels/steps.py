@@ -2,9 +2,9 @@ from textual import events
 
 from ...core.wording import count
 from ...render.cells import safe
-from ...render.ledger import Block, Ledger
 from ...render.lines import Line, framed, inset, paragraphs
-from ...render.sheet import Layout, Sheet
+from ...render.screen.ledger import Block, Ledger
+from ...render.screen.sheet import Layout, Sheet
 from ..navigator import Navigator
 from .session_panel import SessionPanel
 

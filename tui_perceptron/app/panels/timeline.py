@@ -2,8 +2,8 @@ import numpy as np
 from textual import events
 
 from ...core.wording import count
-from ...render.chart import Chart, chart
 from ...render.lines import Line, framed, length
+from ...render.screen.chart import Chart, chart
 from ..session import Session
 from .session_panel import ForeseenPanel
 

@@ -1,0 +1,149 @@
+"""A trained model in one JSON file, with all that prediction needs and nothing that runs."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.model import Model
+from ...core.numbers import Array
+from ...core.options import as_data
+from ...core.settings import resolve
+from ..features.encoder import Encoder, Input
+from ..files import write_whole
+from ..options import DATA_OPTIONS
+from ..problem import Problem
+from ..wording import about
+
+FORMAT = "tui-perceptron model"
+VERSION = 1
+MOST_BYTES = 1 << 30
+_DAMAGED = "The model is damaged. Train it again with --save."
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    model: Model
+    classes: tuple[str, ...]
+    encoder: Encoder
+
+
+def save_model(problem: Problem, model: Model, path: Path) -> None:
+    encoder = problem.encoder
+    content: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "classes": problem.data.classes,
+        "positive": int(model.positive),
+        "settings": {name: as_data(value) for name, value in vars(model.settings).items()},
+        "inputs": [asdict(one) for one in encoder.inputs],
+        "named": encoder.named,
+        "width": encoder.width,
+        "label": encoder.label and asdict(encoder.label),
+        "centre": None if encoder.centre is None else encoder.centre.tolist(),
+        "scale": None if encoder.scale is None else encoder.scale.tolist(),
+        "degree": encoder.degree,
+        "strip": encoder.strip,
+        "text": encoder.vectorizer and encoder.vectorizer.to_data(),
+        "exact": model.raw.dtype.kind != "f",
+        "denominator": int(model.denominator),
+    }
+    content |= {"checksum": _checksum(content, model.raw), "weights": model.raw.tolist()}
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
+    with write_whole(path) as file:
+        file.write(("{" + ",\n ".join(lines) + "}\n").encode())
+
+
+def load_model(path: Path) -> SavedModel:
+    with about(path.name):
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"A model is limited to {MOST_BYTES >> 30} GB.")
+        with path.open("rb") as file:
+            if FORMAT not in (start := file.read(1000)).decode(
+                json.detect_encoding(start), "ignore"
+            ):
+                raise InputError("This is not a model. Make one with: train DATA --save MODEL")
+            text = start + file.read()
+        try:
+            content = json.loads(text)
+            version = content["version"]
+            if type(version) is not int or version <= VERSION:
+                return _model(content)
+        except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+            raise InputError(_DAMAGED) from None
+        raise InputError(
+            f"The model is version {version}, and this release reads up to version {VERSION}. "
+            "Upgrade tui-perceptron."
+        )
+
+
+def _checksum(content: dict[str, Any], raw: Array) -> int:
+    """Of the values and not their spelling, so that a change of line ends does no harm."""
+    weights = raw.astype("<f8").tobytes() if raw.dtype.kind == "f" else str(raw.tolist()).encode()
+    return crc32(weights, crc32(json.dumps(content, sort_keys=True).encode()))
+
+
+def _model(content: dict[str, Any]) -> SavedModel:
+    weights, checksum = content.pop("weights"), content.pop("checksum")
+    raw = np.array(weights, object if content["exact"] else float)
+    _require(checksum == _checksum(content, raw))
+    if content["exact"]:
+        _require(set(map(type, raw.flat)) == {int})
+        raw = raw.astype(np.int64) if np.abs(raw).max() < 2**62 else raw
+    classes, encoder = _strings(content["classes"]), _encoder(content)
+    lines = 1 if len(classes) == 2 else len(classes)
+    _require(len(classes) > 1 and raw.shape == (lines, len(encoder.features) + 1))
+    denominator, positive = _count(content["denominator"]), _count(content["positive"])
+    _require(denominator > 0 and positive < len(classes) and type(content["settings"]) is dict)
+    model = Model(raw, denominator, resolve(content["settings"]), positive)
+    _require(np.isfinite(model.lines).all())
+    return SavedModel(model, classes, encoder)
+
+
+def _encoder(content: dict[str, Any]) -> Encoder:
+    vectorizer = None
+    if content["text"] is not None:
+        from ..texts.tfidf import Vectorizer
+
+        vectorizer = Vectorizer.from_data(content["text"])
+    scaled = content["centre"] is not None
+    encoder = Encoder(
+        inputs=tuple(map(_input, content["inputs"])),
+        named=bool(content["named"]),
+        width=_count(content["width"]),
+        label=None if content["label"] is None else _input(content["label"]),
+        vectorizer=vectorizer,
+        strip=DATA_OPTIONS["strip"].read(content["strip"]),
+        centre=np.array(content["centre"], float) if scaled else None,
+        scale=np.array(content["scale"], float) if scaled else None,
+        degree=DATA_OPTIONS["degree"].read(content["degree"]),
+    )
+    _require(encoder.inputs and max(one.position for one in encoder.inputs) < max(1, encoder.width))
+    if encoder.centre is not None and encoder.scale is not None:
+        _require(encoder.centre.shape == encoder.scale.shape == (len(encoder.plain_names),))
+        _require(np.isfinite(encoder.centre).all() and (encoder.scale > 0).all())
+    return encoder
+
+
+def _input(data: dict[str, Any]) -> Input:
+    (name,) = _strings([data["name"]])
+    return Input(name, _count(data["position"]), _strings(data["categories"]))
+
+
+def _strings(values: Any) -> tuple[str, ...]:
+    _require(type(values) is list and all(type(value) is str for value in values))
+    return tuple(values)
+
+
+def _count(value: Any) -> int:
+    _require(type(value) is int and value >= 0)
+    return int(value)
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError(_DAMAGED)

@@ -1,0 +1,192 @@
+"""Lines of text split into cells, with the separator and quoting found from the first lines."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from ...core.errors import InputError
+from .numerals import is_number
+
+Record = tuple[int, list[str]]  # a line number and its cells
+Lines = Iterator[tuple[int, str]]
+Reader = Callable[[Lines, str], Iterator[Record]]
+SEPARATORS = "\t;|, "  # on a tie the first wins. A space stands for any run of blanks
+FIRST_RECORDS = 200  # this many rows that are not blank come one by one, before any Block
+_SAMPLE_LINES = 2000
+_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # #DIV/0! is a spreadsheet's error
+_TWO_NUMBERS = re.compile(r"\s*[-+]?\.?\d[\d.]*[\t;|, ]+[-+]?\.?\d")
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+_OPENED = re.compile(r'\s*"[^"]*')
+csv.field_size_limit(2**31 - 1)  # a document is one cell
+
+
+@dataclass(frozen=True)
+class Block:
+    """Many records of one width, split in a single call."""
+
+    lines: range
+    width: int
+    cells: list[str]
+    ascii: bool
+
+    def row(self, at: int) -> list[str]:
+        return self.cells[at * self.width : (at + 1) * self.width]
+
+    def records(self) -> Iterator[Record]:
+        return ((line, self.row(at)) for at, line in enumerate(self.lines))
+
+
+def is_comment(cell: str) -> bool:
+    return bool(_COMMENT.match(cell))
+
+
+def starts_like_data(cell: str) -> bool:
+    """Two numbers in one cell, as when a row has another separator than the rest."""
+    return bool(_TWO_NUMBERS.match(cell))
+
+
+def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
+    """The records in pieces of text that end with a line, and the separator, if there is one."""
+    texts = iter(texts)
+    first = next(texts, "")
+    head = list(enumerate(islice(io.StringIO(first), _SAMPLE_LINES), 1))
+    best, separator = 0.0, ""
+    read: Reader = _bare
+    for mark in (mark for mark in SEPARATORS if mark in first or mark == " "):
+        # Quotes in a tab-separated file are more often part of the text than around it.
+        readers = [_bare, _quoted] if mark == "\t" else [_quoted, _bare]
+        for reader in readers if '"' in first else [_quoted]:
+            rows: list[list[str]] = []
+            lines, fault = iter(head), 0.0
+            try:
+                rows.extend(cells for _, cells in reader(lines, mark))
+            except InputError:  # which is no fault if the sample merely ends inside a quote
+                fault = 0.05 * (len(head) < FIRST_RECORDS or next(lines, None) is not None)
+            if (score := _score(rows, mark) - fault) > best:
+                best, separator, read = score, mark, reader
+            if reader is _quoted and not fault and len(set(map(len, rows))) == 1:
+                break  # it is proper CSV, so its quotes are not stray
+    return _records(chain([first], texts), separator, read), separator
+
+
+def unsplit(lines: Iterable[str]) -> Iterator[Record]:
+    """A single column, in which a comma is only a comma. A cell in quotes may span lines."""
+    numbered = list(enumerate(lines, 1))
+    try:
+        records = list(_quoted(iter(numbered), "\0"))
+    except InputError:
+        records = list(_bare(iter(numbered), ""))
+    return ((line, cells or [""]) for line, cells in records)
+
+
+def _records(texts: Iterator[str], separator: str, read: Reader) -> Iterator[Record | Block]:
+    waiting: deque[str] = deque()
+    line = seen = 0
+
+    def lines() -> Lines:
+        nonlocal line
+        while waiting or (text := next(texts, "")):
+            if not waiting:
+                waiting.extend(io.StringIO(text))
+            line += 1
+            yield line, waiting.popleft()
+
+    for record in read(lines(), separator):
+        yield record
+        seen += bool(record[1] and record[1][-1].strip()) or len(record[1]) > 1
+        while not waiting and seen >= FIRST_RECORDS and (text := next(texts, "")):
+            if block := _at_once(text, separator, line + 1):
+                line += len(block.lines)
+                yield block
+            else:
+                waiting.extend(io.StringIO(text))
+
+
+def _at_once(text: str, separator: str, line: int) -> Block | None:
+    """None unless all rows are equally wide, and any quotes only wrap whole columns."""
+    if not separator or not text.endswith("\n"):
+        return None
+    marked = text.replace("\n", f"{separator}\0{separator}")
+    cells = marked.split(separator.strip(" ") or None)
+    width = cells.index("\0")
+    ends = cells[width :: width + 1]
+    rows = (len(marked) - len(text)) // 2
+    if ends.count("\0") != rows or len(ends) != rows or width < 2:
+        return None
+    del cells[rows * (width + 1) :], cells[width :: width + 1]
+    if '"' in text:
+        wrapped = [at for at in range(width) if cells[at].startswith('"')]
+        if text.count('"') != 2 * rows * len(wrapped):
+            return None
+        for at in wrapped:
+            joined = "\0".join(cells[at::width])
+            inner = joined[1:-1].split('"\0"')
+            if len(inner) != rows or not joined.endswith('"') or '"' in "".join(inner):
+                return None
+            cells[at::width] = inner
+    return Block(range(line, line + rows), width, cells, text.isascii())
+
+
+def _score(rows: list[list[str]], mark: str) -> float:
+    """High when the rows are equally wide, and higher when their cells are numbers."""
+    rows = [row for row in rows if "".join(row).strip()]
+    rows, every = [row for row in rows if not is_comment(row[0])] or rows, len(rows)
+    widths = Counter(len(row) for row in reversed(rows) if len(row) > 1)
+    if not widths:
+        return 0
+    width, agreeing = widths.most_common(1)[0]
+    body = [row for row in rows if len(row) == width]
+    cells = [cell for row in body[-10:] for cell in row[:30] if cell.strip()]
+    numeric = sum(map(is_number, cells)) / max(1, len(cells))
+    above = rows[: min(rows.index(body[0]), 20)]
+    titles = sum(not starts_like_data(row[0]) for row in above)
+    even = agreeing / (len(rows) - titles * (0.9 if numeric else 0.5))
+    if even < (0.5 if mark == " " and not numeric else 0.3):
+        return 0
+    numeric -= 0.01 * (len(rows) < every)  # a comment may really be the rest of a quoted cell
+    even += 0.2 * (agreeing == len(rows) - titles and numeric > 0.5)
+    return 2 * round(even, 2) + numeric - 0.2 * (mark == " ") + 0.1 * (mark == "\t")
+
+
+def _quoted(lines: Lines, separator: str) -> Iterator[Record]:
+    line = 0  # where the record starts
+
+    def texts() -> Iterator[str]:
+        nonlocal line
+        for number, text in lines:
+            line = line or number
+            yield " ".join(text.split()) + "\n" if separator == " " else text
+
+    try:
+        for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True):
+            start, line = line, 0
+            yield start, cells
+    except csv.Error:
+        raise _open_quote(line) from None
+
+
+def _bare(lines: Lines, separator: str) -> Iterator[Record]:
+    """Every line is a row and every separator counts, whatever the quotes."""
+    for number, line in lines:
+        cells = line.split() if separator == " " else line.rstrip("\n").split(separator or "\n")
+        if '"' in line:
+            if separator.strip() and any(map(_OPENED.fullmatch, cells)):
+                raise _open_quote(number)
+            cells = list(map(_unquoted, cells))
+        yield number, cells
+
+
+def _open_quote(line: int) -> InputError:
+    return InputError(
+        f"Line {line:,} opens a quote that is not closed at the end of its cell. "
+        'Close it, and write a quote inside a quoted cell twice: "".'
+    )
+
+
+def _unquoted(cell: str) -> str:
+    match = _QUOTED.fullmatch(cell)
+    return match[1].replace('""', '"') if match else cell

@@ -1,0 +1,1 @@
+"""Folders and archives of texts, and TF-IDF."""

@@ -1,0 +1,1 @@
+"""Runs in words: arithmetic, verdicts, reports and results."""

@@ -1,0 +1,1 @@
+"""What the panels of the app draw, as lines of spans."""

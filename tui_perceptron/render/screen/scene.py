@@ -1,0 +1,62 @@
+"""What the weights at one step do to all the rows: on large data, the slow part of a frame."""
+
+from dataclasses import dataclass, field, replace
+
+from ...core.metrics import Report, evaluate, tabulate
+from ...core.model import Model
+from ...core.numbers import Array
+from ...core.run import Run
+from ...core.trail import trail
+from ..prose.words import strongest_words
+
+TRAIL_LENGTH, WORDS_PER_CLASS = 24, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    run: Run
+    step: int
+    updates: int
+    model: Model  # the running weights
+    predictions: Array  # theirs, for the training rows
+    wrong: Array  # which of those miss
+    previous: Model | None  # before the latest update
+    result: Model  # the variant's weights, which the reports and words describe
+    reports: dict[str, Report] = field(default_factory=dict)
+    words: list[list[str]] = field(default_factory=list)
+    trail_by: str | None = None
+    trail: tuple[Model, ...] = ()
+
+
+def make_scene(
+    run: Run, step: int, trail_by: str | None = None, last: Scene | None = None
+) -> Scene:
+    """`last` lends whatever has not changed since."""
+    data, updates, variant = run.data, run.state_at(step).updates, run.settings.variant
+    if last and last.run is run and last.updates == updates:
+        scene = replace(last, step=step)
+    else:
+        model, last = run.model_at(step), None
+        predictions = model.predict(data.train.x)
+        has_previous = updates and not data.sparse
+        previous = run.model_at(run.step_of_update(updates) - 1) if has_previous else None
+        wrong = predictions != data.train.y
+        scene = Scene(run, step, updates, model, predictions, wrong, previous, model)
+    if not last or variant == "averaged":
+        scene = _with_result(scene)
+    if not last or trail_by != last.trail_by or trail_by == "epochs":
+        models = trail(run, step, trail_by, TRAIL_LENGTH) if trail_by else []
+        scene = replace(scene, trail_by=trail_by, trail=tuple(model for _, model in models))
+    return scene
+
+
+def _with_result(scene: Scene) -> Scene:
+    run, data = scene.run, scene.run.data
+    if run.settings.variant == "plain":
+        result, train = scene.model, tabulate(data.train.y, scene.predictions, len(data.classes))
+    else:
+        result = run.result_at(scene.step)
+        train = evaluate(result, data.train)
+    reports = {"Training": train} | ({"Test": evaluate(result, data.test)} if data.test else {})
+    words = strongest_words(result, data, WORDS_PER_CLASS) if data.sparse else []
+    return replace(scene, result=result, reports=reports, words=words)
