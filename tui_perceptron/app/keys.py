@@ -15,7 +15,10 @@ class Key:
 
     @property
     def binding(self) -> Binding:
-        return Binding(self.keys, self.action, self.label, tooltip=self.help, id=self.action)
+        """With priority, it acts at once and need not bubble up through the widgets first."""
+        return Binding(
+            self.keys, self.action, self.label, priority=True, tooltip=self.help, id=self.action
+        )
 
 
 GROUPS = {

@@ -39,7 +39,7 @@ class Typeahead:
 
     async def _catch_up(self) -> None:
         """Wait for each widget from the focus up to the app to get through its messages."""
-        if not self._app.screen_stack:
+        if len(self._app.screen_stack) < 2:  # the tracer's own keys have acted already
             return
         for node in (self._app.focused or self._app.screen).ancestors_with_self:
             reached = asyncio.Event()

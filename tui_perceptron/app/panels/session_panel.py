@@ -25,7 +25,7 @@ class ForeseenPanel(SessionPanel):
         raise NotImplementedError
 
     def foresee(self, ahead: Session) -> None:
-        if self.display and not self.top:
+        if self.display and self.size and not self.top:
             self._foreseen = self._case(ahead), self.lines_for(ahead, *self.size)
             for line in self.strips_of(self._foreseen[1]):
                 line.render(self.app.console)  # both steps cache their work
