@@ -1,5 +1,6 @@
 """How classes are told apart on screen: by glyph as well as by colour."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_letters, digits
 
@@ -26,6 +27,10 @@ def glyph(slot: int, classes: int) -> str:
 def short_names(classes: Sequence[str], width: int) -> list[str]:
     """Names cut to a width, at the end where they differ least, but never until two look alike."""
     names = [safe(name) for name in classes]
+    if max(map(cell_len, names)) > width:
+        stems = [names[0][: mark.end()] for mark in re.finditer(r"[-_. /](?=.)", names[0])]
+        shared = [stem for stem in stems if all(name[:-1].startswith(stem) for name in names)]
+        names = [name[len(shared[-1]) :] for name in names] if shared else names  # drops Iris-
     way = 1 if len({name[:4] for name in names}) == len(names) else -1
     for size in range(width, max(width, LONGEST_NAME) + 1):
         cut = [clip(name[::way], size)[::way] for name in names]

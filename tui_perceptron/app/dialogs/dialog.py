@@ -37,6 +37,7 @@ class Dialog(ModalScreen[None]):
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
+        self.add_class("dialog")
         self._message = Static(classes="message", markup=False)
         self._job: object | None = None
 

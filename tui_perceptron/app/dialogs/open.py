@@ -66,7 +66,8 @@ class Open(Loader):
             if path:
                 self._look_at(str(path))
 
-        self.app.push_screen(FileOpen() if name == "file" else SelectDirectory(), picked)
+        title = f"Choose a {name}: enter picks, tab moves on, esc closes"
+        self.app.push_screen((FileOpen if name == "file" else SelectDirectory)(title=title), picked)
 
     def action_submit(self) -> None:
         source = str(typed_path(self.value("path")))

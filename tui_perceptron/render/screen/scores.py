@@ -12,6 +12,7 @@ from .scene import Scene
 
 _SHADES = "·░▒▓█"
 MOST_MATRIX_CLASSES = 200
+ROOMY = 140  # columns. With fewer, the short list of mix-ups comes before the long tables
 
 
 def scores(scene: Scene, width: int) -> list[Line]:
@@ -23,9 +24,9 @@ def scores(scene: Scene, width: int) -> list[Line]:
     ]
     blocks = []
     for name, report in reversed(reports.items()):
-        if len(data.classes) > 6 and report.wrong:
-            blocks.append(_mixups(name, report, data))
-        blocks += [_report(name, report, data, width), _confusion(name, report, data, width)]
+        tables = [_report(name, report, data, width), _confusion(name, report, data, width)]
+        mixups = [_mixups(name, report, data)] if len(data.classes) > 6 and report.wrong else []
+        blocks += tables + mixups if width >= ROOMY else mixups + tables
     return [*side_by_side(headline, width), [], *side_by_side(blocks, width)]
 
 
