@@ -82,3 +82,11 @@ def test_lines_fit_their_width_and_lose_no_letter(line, width):
         return "".join(text for text, _ in spans).replace(" ", "")
 
     assert "".join(map(letters, wrapped)) == letters(line)
+
+
+def test_a_crowd_shows_density_and_leaves_the_boundary_in_view():
+    x = np.random.default_rng(0).normal(size=(50_000, 2))
+    run = Run(dataset(x, x[:, 0] > 0), resolve({"init": "0,1,0"}))
+    drawn = cells(scatter(Plane(run.data), make_scene(run, 0), *SIZE))
+    assert sum("boundary" in role for _, role in drawn) >= SIZE[1] - 3
+    assert {"·", "●", "▲"} <= {char for char, _ in drawn}

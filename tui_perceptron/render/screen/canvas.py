@@ -122,6 +122,10 @@ class Canvas:
         self._codes.reshape(-1)[cells] = ord(char)
         self._ink.reshape(-1)[cells] = self._number(role)
 
+    def holds(self, role: str) -> Array:
+        """Which cells are drawn in this role."""
+        return np.asarray(self._ink.reshape(-1) == self._number(role))
+
     def is_free(self, cell: int) -> bool:
         code = self._codes.reshape(-1)[cell]
         return bool(code == _BLANK or code == ord(".") or code >> 8 == _BRAILLE >> 8)

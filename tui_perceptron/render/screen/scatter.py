@@ -1,7 +1,7 @@
 """The rows and the boundary, drawn by asking the model about every dot of the picture."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from .canvas import Canvas, Range
 from .marks import DIRECTIONS, draw_brackets, draw_normal, draw_points, draw_regions, octant
 from .scene import Scene
 
-MOST_POINTS = 100_000
+MOST_POINTS = 30_000
 TRAIL_SHADES = 6
 FEW_CLASSES = 8  # with more, the previous boundary is only clutter
 
@@ -30,11 +30,12 @@ class Picture:
     caption: Line
 
 
+@lru_cache(2)
 def sample(rows: int) -> Array | slice:
     """Enough rows to show the density of any number."""
     if rows <= MOST_POINTS:
         return slice(None)
-    return np.sort(generator(0, "sample").randint(rows, size=MOST_POINTS))
+    return np.sort(generator(0, "sample").permutation(rows)[:MOST_POINTS])
 
 
 @dataclass(frozen=True)
@@ -194,13 +195,17 @@ def _draw_rows(
     current: tuple[Array, Array],
 ) -> None:
     labels, places = scene.run.data.train.y, slots(scene.run.data)
-    draw_points(canvas, canvas.cells(*points), labels[shown], scene.wrong[shown], places)
+    crowded = len(labels) > canvas.width * canvas.height
+    cells = canvas.cells(*points)
+    if crowded:  # a crowd would bury the boundary, so it gives way
+        cells[canvas.holds("boundary")[cells]] = -1
+    draw_points(canvas, cells, labels[shown], scene.wrong[shown], places)
     for cell in canvas.cells(*current).tolist():
         draw_brackets(canvas, cell)
 
 
 def _key(data: Dataset) -> Line:
-    sampled = f"  density of {MOST_POINTS:,} rows" if len(data.train) > MOST_POINTS else ""
+    sampled = "  sampled" if len(data.train) > MOST_POINTS else ""
     return [
         ("●", "wrong"),
         (" wrong  ", "muted"),
