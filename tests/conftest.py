@@ -26,6 +26,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr(newsgroups, "URL", "http://127.0.0.1:1/nothing-listens-here")
+    monkeypatch.setattr(newsgroups, "FILE", "never-cached-20news-bydate.tar.gz")
 
 
 @pytest.fixture

@@ -116,7 +116,8 @@ class Profile:
         if self.at or len(table.columns) < 3 or self.numbers != len(table) or not self.whole:
             return False
         if table.has_header:
-            counts = np.array_equal(np.diff(self.column.numbers), np.ones(len(table) - 1))
+            numbers = self.column.numbers
+            counts = np.array_equal(numbers, numbers[0] + np.arange(len(table)))
             return bool(_COUNTER.fullmatch(name)) and (counts or len(table) > TINY) and self._unique
         return len(table) >= 100 and self._unique
 
