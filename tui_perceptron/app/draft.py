@@ -1,7 +1,5 @@
 """Points being edited. Each edit makes a new draft, which is what lets it be undone."""
 
-import csv
-import io
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from ..core.numbers import Array, written
 from ..core.settings import changes, resolve
 from ..data.problem import Problem, from_table_text
+from ..data.tables.delimited import as_csv
 
 Point = tuple[float, ...]
 
@@ -60,14 +59,9 @@ class Draft:
         )
 
     def as_table(self) -> str:
-        text, data = io.StringIO(), self.base.data
-        rows = (
-            [*map(written, p), label] for p, label in zip(self.points, self.labels, strict=True)
-        )
-        csv.writer(text, lineterminator="\n").writerows(
-            [[*data.features[: data.inputs], "label"], *rows]
-        )
-        return text.getvalue()
+        data, pairs = self.base.data, zip(self.points, self.labels, strict=True)
+        rows = ([*map(written, point), label] for point, label in pairs)
+        return as_csv([[*data.features[: data.inputs], "label"], *rows])
 
 
 def typed_problem(text: str, like: Problem) -> Problem:

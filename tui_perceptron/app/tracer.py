@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.containers import Grid
 from textual.screen import Screen
 
+from ..core.trail import next_trail
 from ..core.verdict import Verdict, judge
 from ..render.screen.scene import Scene, make_scene
 from .background import in_background
@@ -205,7 +206,7 @@ class Tracer(Screen[None]):
     def action_trail(self) -> None:
         session = self.session
         if "l" not in idle_keys(self.session):
-            session.trail_by = {None: "updates", "updates": "epochs"}.get(session.trail_by)
+            session.trail_by = next_trail(session.trail_by)
             session.view_number = session.views.index("plane")
             self.invalidate()
 

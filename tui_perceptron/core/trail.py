@@ -30,6 +30,11 @@ def trail(run: Run, step: int, by: str, most: int) -> Trail:
     return list(picks.values())
 
 
+def next_trail(by: str | None) -> str | None:
+    """No trail, then each kind in turn, then none again."""
+    return dict(zip((None, *TRAILS), (*TRAILS, None), strict=True))[by]
+
+
 def _pick(run: Run, by: str, number: int) -> tuple[int, Model]:
     step = run.step_of_update(number) if by == "updates" and number else number * run.epoch_length
     return step, run.model_at(step)

@@ -24,6 +24,11 @@ def signed(text: str) -> str:
     return text if text.startswith("-") or text == "0" else f"+{text}"
 
 
+def bracketed(text: str) -> str:
+    """A number as a factor: (-0.5) but 0.5."""
+    return f"({text})" if text.startswith("-") else text
+
+
 def vector(values: Sequence[Any], text: Callable[[Any], str], most: int) -> str:
     """(1, 0.7, 0.9), with an ellipsis after `most` values."""
     return f"({', '.join(map(text, values[:most]))}{', …' if len(values) > most else ''})"

@@ -3,11 +3,12 @@
 from ..core.dataset import Dataset
 from ..core.numbers import written
 from ..core.settings import Settings
+from ..render.digits import bracketed
 
 
 def rules_in_words(data: Dataset, settings: Settings) -> list[str]:
     products = [f"w{j} × x{j}" for j in range(1, len(data.features) + 1)]
-    bias = [] if settings.bias is None else [f"bias × {_factor(written(settings.bias))}"]
+    bias = [] if settings.bias is None else [f"bias × {bracketed(written(settings.bias))}"]
     total = " + ".join(bias + products) + ("." if bias else ". There is no bias.")
     if data.binary:
         return [f"sum = {total}", *_two_classes(data, settings), *_inputs(settings)]
@@ -17,10 +18,6 @@ def rules_in_words(data: Dataset, settings: Settings) -> list[str]:
         _one_against_rest(settings) if settings.multiclass == "ovr" else _argmax(settings),
         *_inputs(settings),
     ]
-
-
-def _factor(text: str) -> str:
-    return f"({text})" if text.startswith("-") else text
 
 
 def _inputs(settings: Settings) -> list[str]:

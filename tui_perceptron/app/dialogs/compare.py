@@ -12,6 +12,7 @@ from textual.widget import Widget
 from ...core.comparison import Parting, label, rate_remark, variations
 from ...core.errors import InputError
 from ...core.run import Run
+from ...core.trail import next_trail
 from ...data.files import file_stem
 from ...data.options import ALL_OPTIONS
 from ...data.wording import Progress
@@ -162,7 +163,7 @@ class Comparison(Dialog):
 
     def action_trail(self) -> None:
         if not self._runs[0].data.sparse:
-            self._trail_by = {None: "updates", "updates": "epochs"}.get(self._trail_by)
+            self._trail_by = next_trail(self._trail_by)
             self.action_step(0)
 
     def action_export(self) -> None:

@@ -255,7 +255,7 @@ def as_table(rows: Any) -> Table:
         raise InputError("X must have a row for each example and a column for each feature.")
     names = names_in(rows)
     columns = tuple(
-        column_of(names[at] if names else f"x{at + 1}", list(map(_cell, cells)))
+        column_of(names[at] if names else unnamed(at), list(map(_cell, cells)))
         for at, cells in enumerate(grid.T.tolist())
     )
     return Table(columns, bool(names), np.arange(1, len(grid) + 1))

@@ -22,6 +22,7 @@ from .encoder import (
     as_table,
     as_texts,
     names_in,
+    unnamed,
     unnamed_input,
 )
 from .labels import Labels, labels_from, labels_of
@@ -43,7 +44,7 @@ class Examples:
 
 def from_table(table: Table, options: DataOptions) -> Examples:
     roles = choose_roles(table, options)
-    names = [name or f"x{at + 1}" for at, name in enumerate(table.names)]
+    names = [name or unnamed(at) for at, name in enumerate(table.names)]
     used = roles.features if roles.text is None else [roles.text]
     # A column of categories holds a stand-in until the training rows are known.
     inputs = tuple(Input(names[at], at, ("",) * (at in roles.categorical)) for at in used)

@@ -1,10 +1,7 @@
 """A problem as a problem file or as a command line, either of which gives the same run."""
 
-import csv
-import io
 import os
 import shlex
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from subprocess import list2cmdline
 from typing import Any
@@ -21,6 +18,7 @@ from ..files import write_whole
 from ..options import ALL_OPTIONS, DataOptions, typed_names
 from ..problem import Problem
 from ..source import open_source
+from ..tables.delimited import as_csv
 from ..tables.layout import Table
 from ..tables.read import table_from_text
 from ..wording import quietly
@@ -114,7 +112,7 @@ def _inline(table: Table | None, any_size: bool) -> str | None:
     if table is None or (len(table) * len(table.columns) > MOST_INLINE_CELLS and not any_size):
         return None
     columns = [column.cells() for column in table.columns]
-    text = _csv([table.names] * table.has_header + list(zip(*columns, strict=True)))
+    text = as_csv([table.names] * table.has_header + list(zip(*columns, strict=True)))
     try:
         again = table_from_text(text)
     except InputError:
@@ -138,16 +136,10 @@ def _edited(problem: Problem) -> tuple[dict[str, str], dict[str, Any]]:
         else:
             cells = [list(map(written, row)) for row in rows.x[:, : data.inputs].tolist()]
         lines = [[*row, label] for row, label in zip(cells, labels, strict=True)]
-        return _csv([[*names, "label"], *lines])
+        return as_csv([[*names, "label"], *lines])
 
     rows = {"rows": text_of(data.train)} | ({"test_rows": text_of(data.test)} if data.test else {})
     options: dict[str, Any] = {"text": "text"} if data.is_text else {"features": names}
     options |= {"positive": data.classes[data.positive]} if data.binary else {}
     options |= {"standardize": True} if problem.data_options.standardize else {}
     return rows, options | ({"degree": data.degree} if data.degree > 1 else {})
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()

@@ -9,7 +9,7 @@ from ...core.rule import NO_CLASS, highest
 from ...core.run import Run
 from ...core.settings import Settings
 from ..cells import safe
-from ..digits import reader, signed, vector
+from ..digits import bracketed, reader, signed, vector
 
 ROOMY = 8  # terms. With fewer, some of the working is left out too
 
@@ -51,11 +51,12 @@ class Step:
     def explain(self, terms: int) -> Explanation:
         """`terms` is how many products and weights to write out before an ellipsis."""
         right = self.prediction == self.target
-        self._shows_working = terms >= ROOMY or len(self.inputs) <= 3 <= terms
+        in_full = terms >= ROOMY or len(self.inputs) <= 3 <= terms
         terms = max(terms, 3) if len(self.inputs) <= 3 else terms  # a book's example loses nothing
         if self._run.data.binary:
             line = f"sum = {self._products(0, terms)}"
-            return Explanation(line, self._binary_decision(), self._binary_update(terms), right)
+            update = self._binary_update(terms, in_full)
+            return Explanation(line, self._binary_decision(), update, right)
         line = f"sum[{self._name(self.prediction)}] = {self._products(self.prediction, terms)}"
         return Explanation(line, self._class_decision(), self._class_update(terms), right)
 
@@ -67,7 +68,7 @@ class Step:
         if self._run.data.sparse:
             shown = np.argsort(-np.abs(weights * self.inputs), kind="stable")
         pairs = ((self._weight(weights[j]), self._feature(self.inputs[j])) for j in shown[:terms])
-        products = [f"{_factor(w) if i else w}×{_factor(x)}" for i, (w, x) in enumerate(pairs)]
+        products = [f"{bracketed(w) if i else w}×{bracketed(x)}" for i, (w, x) in enumerate(pairs)]
         if self._run.data.is_text:
             names = ["bias"] * (len(self.inputs) - len(self.features))
             names += [safe(self._run.data.features[j]) for j in self.features]
@@ -96,7 +97,7 @@ class Step:
         truth = "Right." if self.prediction == self.target else f"It is {self._coded(self.target)}."
         return f"{digits} {relation} {written(self._settings.threshold)}, {because}. {truth}"
 
-    def _binary_update(self, terms: int) -> list[str]:
+    def _binary_update(self, terms: int, in_full: bool) -> list[str]:
         settings, t = self._settings, int(self.moves[0])
         if not t:
             stays = f": w stays {self._vector(self.weights[0], terms)}"
@@ -104,7 +105,7 @@ class Step:
         within = f"But within the margin of {written(settings.margin)}."
         if settings.update == "error" and self.prediction not in (NO_CLASS, self.target):
             target, said = (target_value(settings, side).lstrip("+") for side in (t, -t))
-            error = f"({target} − {_factor(said)})"
+            error = f"({target} − {bracketed(said)})"
         else:
             error = ("2 × " if settings.factor == 2 else "") + f"({t:+})"
         lines = [within] * (self.prediction == self.target)
@@ -114,7 +115,7 @@ class Step:
         before, delta = self.weights[0], self.amounts[0] * self.inputs
         old, added, new = (self._vector(w, terms) for w in (before, delta, before + delta))
         inputs = vector(self.inputs.tolist(), self._feature, terms)
-        working = f"= {old} + {added} " if self._shows_working else ""
+        working = f"= {old} + {added} " if in_full else ""
         return [*lines, f"{change} {inputs}", f"{working}= {new}"]
 
     def _class_decision(self) -> str:
@@ -150,7 +151,3 @@ class Step:
 
 def target_value(settings: Settings, side: int) -> str:
     return signed(str(side)) if settings.labels == "pm1" else str(int(side > 0))
-
-
-def _factor(text: str) -> str:
-    return f"({text})" if text.startswith("-") else text
