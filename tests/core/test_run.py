@@ -1,5 +1,9 @@
+import sys
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
+from shutil import copytree, ignore_patterns
+from subprocess import check_output
 
 import numpy as np
 import pytest
@@ -86,6 +90,53 @@ def test_narrow_float_sums_have_the_same_bits_in_both_builds():
         build(data, options).advance().trace(0, 150) for build in (interpreted, compiled)
     )
     assert np.array_equal(first.sums, second.sums)
+
+
+def ragged(classes, places):
+    """Sparse rows of every length from 0 to 59."""
+    data = noisy(60, 70, classes, places)
+    kept = np.random.default_rng(0).permuted(np.arange(70) < np.arange(60)[:, None], axis=1)
+    return replace(data, train=replace(data.train, x=csr_array(data.train.x * kept)))
+
+
+@pytest.mark.parametrize("classes", [2, 3, 9])
+def test_long_sparse_rows_equal_the_oracle(classes):
+    data, options = ragged(classes, places=1), resolve({"epochs": 2})
+    dense = replace(data, train=replace(data.train, x=data.train.x.toarray()))
+    expected = [sums for _, sums, _, _ in oracle_of(Run(dense, options).advance()).steps]
+    for build in (interpreted, compiled):
+        run = build(data, options).advance()
+        assert fractions(run.trace(0, 120).sums, run.arithmetic.sum.denominator) == expected
+
+
+@pytest.mark.parametrize("classes", [2, 3, 9])
+def test_sparse_float_sums_have_the_same_bits_in_both_builds(classes):
+    data, options = ragged(classes, places=17), resolve({"epochs": 2})
+    runs = [build(data, options).advance() for build in (interpreted, compiled)]
+    assert [run.engine.compiled for run in runs] == [False, True]
+    assert np.array_equal(*(run.trace(0, 120).sums for run in runs))
+
+
+@pytest.mark.parametrize("build", [interpreted, compiled])
+@pytest.mark.parametrize("data", [noisy(60, 20), noisy(60, 20, 9), ragged(2, 1), ragged(9, 1)])
+def test_looking_ahead_changes_nothing(monkeypatch, build, data):
+    def weights(ahead):
+        monkeypatch.setattr(engine, "_steps_ahead", lambda *_, **__: ahead)
+        run = build(data, resolve({"epochs": 2, "order": "shuffle"})).advance()
+        return run.state_at(len(run)).weights
+
+    assert np.array_equal(weights(0), weights(3))
+
+
+def test_the_compiled_cache_follows_a_change_to_the_rule(tmp_path):
+    copy = tmp_path / "tui_perceptron"
+    copytree(Path(engine.__file__).parents[1], copy, ignore=ignore_patterns("__pycache__"))
+    code = "from tui_perceptron.core.compiled import take_steps as t; print(t._cache._cache_file"
+    command = [sys.executable, "-c", code + "._index_name)"]
+    before, again = (check_output(command, cwd=tmp_path) for _ in range(2))
+    with (copy / "core" / "rule.py").open("a") as file:
+        file.write("NO_CLASS = -2\n")
+    assert before == again != check_output(command, cwd=tmp_path)
 
 
 @pytest.mark.parametrize(("width", "classes"), [(2, 2), (40, 2), (40, 4)])

@@ -62,7 +62,8 @@ class Session:
         """Do ahead what would hold up the first step."""
         if vectorizer := self.problem.encoder.vectorizer:
             vectorizer.spans("any words é")
-        self.run.engine.prepare()
+        engine = self.run.engine
+        engine.prepare(engine.step_work * engine.epoch_length if self.run.data.sparse else 0)
 
     @property
     def is_small(self) -> bool:

@@ -1,17 +1,18 @@
 """Feeds a dataset to the rule, in the right order, interpreted or compiled."""
 
 from dataclasses import dataclass, replace
-from types import ModuleType
+from typing import Any
 
 import numpy as np
 
-from . import rule
 from .arithmetic import choose_arithmetic
+from .chance import shuffle
 from .dataset import Dataset
+from .dots import MANY_CLASSES, WIDE
 from .errors import InputError
 from .numbers import Array
-from .rule import Log, Plan, Progress
 from .settings import Settings
+from .stepping import Log, Plan, Progress, take_steps
 
 # Work is counted in multiplications. Each slice of it takes a few milliseconds.
 STEP_OVERHEAD = 12  # for each line of weights
@@ -20,6 +21,7 @@ WORTH_COMPILING = 1_000_000  # interpreting this much takes about as long as loa
 # Rows are asked for AHEAD values early when there are more values than this. The processor
 # foresees rows that come in order, so there it takes more for the asking to pay.
 AHEAD, MANY_IN_ORDER, MANY_SHUFFLED = 1500, 1 << 21, 1 << 17
+SPARSE_AHEAD, MANY_WEIGHTS = 3, 1 << 18
 
 _compiled_kinds: set[tuple[object, ...]] = set()
 
@@ -47,6 +49,15 @@ def _aligned(w: Array) -> Array:
     return copy
 
 
+def _steps_ahead(values: Array, w: Array, in_order: bool) -> int:
+    """How early rows are asked for, or 0 where that costs more than it saves."""
+    many = values.size > (MANY_IN_ORDER if in_order else MANY_SHUFFLED)
+    if values.ndim == 2:
+        return 1 + AHEAD // len(values[0]) if many and len(values[0]) >= WIDE else 0
+    scattered = len(w) >= MANY_CLASSES and w.size > MANY_WEIGHTS
+    return SPARSE_AHEAD if scattered or (many and not in_order) else 0
+
+
 class Engine:
     def __init__(self, data: Dataset, settings: Settings) -> None:
         self.arithmetic = choose_arithmetic(data, settings)
@@ -64,16 +75,15 @@ class Engine:
         self._shuffled = range(0), self._order
         self.epoch_length = len(self._order)
         self.step_work = len(start) * (values.size // self._rows + STEP_OVERHEAD)
-        many = MANY_IN_ORDER if settings.order == "fixed" else MANY_SHUFFLED
-        wide = not data.sparse and values.shape[1] >= rule.WIDE
-        self._ahead = 1 + AHEAD // values.shape[1] if wide and values.size > many else 0
+        self._ahead = _steps_ahead(values, start, in_order=settings.order == "fixed")
 
         self._kind = start.dtype, data.sparse, start.flags.c_contiguous
-        self._build: ModuleType = rule
+        self._take_steps: Any = take_steps
+        self._shuffle: Any = shuffle
         self.compiling = False
-        # Both builds give the same digits, except for the last bit of a wide float sum. There the
-        # build is chosen once, so that replays agree with the run.
-        same_digits = self.arithmetic.exact or not (data.sparse or wide)
+        # Both builds give the same digits, except for the last bit of a wide, dense float sum.
+        # There the build is chosen once, so that replays agree with the run.
+        same_digits = self.arithmetic.exact or data.sparse or values.shape[1] < WIDE
         self.can_compile = start.dtype != object
         self._may_switch = same_digits and self.can_compile
         large = self.step_work * self.epoch_length * settings.epochs > WORTH_COMPILING
@@ -83,7 +93,7 @@ class Engine:
 
     @property
     def compiled(self) -> bool:
-        return self._build is not rule
+        return self._take_steps is not take_steps
 
     @property
     def ready(self) -> bool:
@@ -109,12 +119,11 @@ class Engine:
 
         # Load it before switching, so that no other thread waits on a half-ready build.
         state = State(self.arithmetic.start, self._lag(averaged=False))
-        self._take(
-            compiled, state, Plan(self._order, 0, self.epoch_length, 0, 0, False, 0), self.log()
-        )
+        no_steps = Plan(self._order, 0, self.epoch_length, 0, 0, False, 0)
+        self._take(compiled.take_steps, state, no_steps, self.log())
         if self._settings.order in ("shuffle", "shuffle-once"):
             compiled.shuffle(np.empty((0, 0), np.uint32), 0, 0)
-        self._build = compiled
+        self._shuffle, self._take_steps = compiled.shuffle, compiled.take_steps
         _compiled_kinds.add(self._kind)
 
     def start(self) -> State:
@@ -159,18 +168,18 @@ class Engine:
         order, at = self._schedule(state.step, last_step)
         ends = int(last_step), int(last_update), until_clean
         plan = Plan(order, at, self.epoch_length, *ends, self._ahead)
-        return self._take(self._build, state, plan, log or self.log(), fewest_wrong)
+        return self._take(self._take_steps, state, plan, log or self.log(), fewest_wrong)
 
     def rows(self, start: int, stop: int) -> Array:
         """The rows taken from step `start` to step `stop`."""
         order, at = self._schedule(start, stop)
         return order[(at + np.arange(stop - start)) % len(order)].astype(np.intp)
 
-    def _take(self, build: ModuleType, state: State, plan: Plan, log: Log, wrong: int = 0) -> int:
+    def _take(self, build: Any, state: State, plan: Plan, log: Log, wrong: int = 0) -> int:
         w = state.weights
         scratch = np.empty(len(w), w.dtype), np.empty(len(w), np.int8)
         progress = Progress(state.step, state.updates, state.epoch_updates, wrong)
-        state.step, state.updates, state.epoch_updates, wrong = build.take_steps(
+        state.step, state.updates, state.epoch_updates, wrong = build(
             *self._inputs, w, state.lag, *scratch, progress, plan, log
         )
         return int(wrong)
@@ -201,6 +210,6 @@ class Engine:
         epochs, order = self._shuffled
         if wanted[0] not in epochs or wanted[-1] not in epochs:
             lines = np.zeros((len(wanted), length), np.uint32)
-            self._build.shuffle(lines, wanted[0], self._settings.seed)
+            self._shuffle(lines, wanted[0], self._settings.seed)
             epochs, order = self._shuffled = wanted, lines.reshape(-1)
         return order, (start - epochs[0] * length) % len(order)

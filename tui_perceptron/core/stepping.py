@@ -1,0 +1,205 @@
+"""The loop that applies the rule to row after row, interpreted or compiled as the rule is."""
+
+from typing import Any, NamedTuple
+
+from .dots import MANY_CLASSES, column, prefetch
+from .numbers import Array
+from .rule import Rule, add, binary_move, multiclass_moves, predict, sign, weigh, weigh_all
+
+NARROW = 8  # rows of fewer features get a loop of their own
+ROW_HEAD = 128  # the values of a row that are asked for. The processor foresees the rest
+
+
+class Progress(NamedTuple):
+    step: int
+    updates: int
+    epoch_updates: int  # in the epoch of the latest step
+    fewest_wrong: int  # the pocket's score, or 0 when there is nothing to look for
+
+
+class Plan(NamedTuple):
+    """Which rows to take, and when to stop."""
+
+    order: Array  # the rows of one or more whole epochs, taken round and round
+    at: int
+    epoch_length: int
+    last_step: int
+    last_update: int
+    until_clean: bool
+    ahead: int  # ask for rows this many steps before they are needed, or 0 for never
+
+
+class Log(NamedTuple):
+    """What to write down. An empty array is left out."""
+
+    sums: Array  # sums, predictions and moves have a line per step
+    predictions: Array
+    moves: Array
+    step_weights: Array  # both of these leave their first line for the starting weights
+    epoch_weights: Array
+    tally: Array  # updates per group of 2 ** tally_shift epochs
+    tally_shift: int
+
+
+def take_steps(
+    values: Array,
+    columns: Array | None,
+    starts: Array,
+    targets: Array,
+    rule: Rule,
+    w: Array,
+    lag: Array,
+    sums: Array,
+    moves: Array,
+    progress: Progress,
+    plan: Plan,
+    log: Log,
+) -> tuple[int, int, int, int]:
+    """Apply the rule to row after row, changing `w`, and return the new progress.
+
+    `lag`, if it has the shape of `w`, adds up each update times the steps that went without it.
+    The mean of the weights over all steps is then `w - lag / steps`.
+    """
+    step, updates, epoch_updates, fewest_wrong = progress
+    order, at, epoch_length, last_step, last_update, until_clean, ahead = plan
+    first_step, first_epoch = step, step // epoch_length
+    while step < last_step:
+        epoch = step // epoch_length
+        if step == epoch * epoch_length:
+            epoch_updates = 0
+        at %= len(order)
+        stop = min(last_step, (epoch + 1) * epoch_length)
+        while step < stop:
+            if len(w) == 1:
+                rows = order[at : at + (1 if len(log.sums) else stop - step)]
+                given = values, columns, starts, targets, rule, w, rows
+                # The same call twice, so that the compiler makes a leaner loop for narrow rows.
+                if columns is None and values.shape[1] < NARROW:
+                    passed, sums[0], moves[0] = find_move(*given, 0)
+                else:
+                    passed, sums[0], moves[0] = find_move(*given, ahead)
+                step += passed
+                at += passed
+                x, cols = row(values, columns, starts, order[at])
+                moved = moves[0] != 0
+            else:
+                if ahead:
+                    look_ahead(values, columns, starts, w, order, at, ahead)
+                x, cols = row(values, columns, starts, order[at])
+                weigh_all(w, x, cols, rule, sums)
+                moved = multiclass_moves(sums, targets[order[at]], rule, moves)
+            if moved:
+                for k in range(len(w)):
+                    if moves[k]:
+                        amount = int(moves[k]) * rule.step
+                        add(w, k, amount, x, cols, rule)
+                        if lag.shape == w.shape:
+                            add(lag, k, float(step) * amount, x, cols, rule)
+            if len(log.sums):
+                write_step(log, step - first_step, w, sums, moves, rule)
+            step += 1
+            at += 1
+            if moved:
+                updates += 1
+                epoch_updates += 1
+                if len(log.tally):
+                    log.tally[epoch >> log.tally_shift] += 1
+                if fewest_wrong:
+                    wrong = count_wrong(
+                        values, columns, starts, targets, rule, w, sums, fewest_wrong
+                    )
+                    if wrong < fewest_wrong:
+                        return step, updates, epoch_updates, wrong
+                if updates == last_update:
+                    return step, updates, epoch_updates, fewest_wrong
+        if step == (epoch + 1) * epoch_length:
+            if len(log.epoch_weights):
+                write_weights(log.epoch_weights, epoch - first_epoch + 1, w)
+            if until_clean and epoch_updates == 0:
+                break
+    return step, updates, epoch_updates, fewest_wrong
+
+
+def find_move(
+    values: Array,
+    columns: Array | None,
+    starts: Array,
+    targets: Array,
+    rule: Rule,
+    w: Array,
+    rows: Array,
+    ahead: int,
+) -> tuple[int, Any, int]:
+    """Go to the first row that moves the weights, or else the last: its place, sum and move.
+
+    Most steps of a two-class run change nothing, and this short loop is all that they cost.
+    """
+    place, total, move = 0, 0, 0
+    for place in range(len(rows)):
+        if ahead:
+            look_ahead(values, columns, starts, w, rows, place, ahead)
+        x, cols = row(values, columns, starts, rows[place])
+        total = weigh(w, 0, x, cols, rule)
+        move = binary_move(total, sign(targets[rows[place]] == rule.positive), rule)
+        if move:
+            break
+    return place, total, move
+
+
+def look_ahead(
+    values: Array, columns: Array | None, starts: Array, w: Array, rows: Array, at: int, ahead: int
+) -> None:
+    """Ask for a coming row and the next row's weights, since large runs mostly wait on memory."""
+    if at + ahead >= len(rows):
+        return
+    coming = rows[at + ahead]
+    x, _ = row(values, columns, starts, coming)
+    for p in range(0, min(len(x), ROW_HEAD), 8):
+        prefetch(x, p)
+        if columns is not None:
+            prefetch(columns, starts[coming] + p)
+    if columns is not None and len(w) >= MANY_CLASSES:
+        x, cols = row(values, columns, starts, rows[at + 1])
+        for k in range(0, len(w), 8):
+            for p in range(len(x)):
+                prefetch(w, column(cols, p) * len(w) + k)
+
+
+def row(values: Array, columns: Array | None, starts: Array, i: int) -> tuple[Array, Array | None]:
+    """Dense `values` has a line per row. Sparse `values` has one line, cut at `starts`."""
+    if columns is None:
+        return values[i], None
+    return values[0][starts[i] : starts[i + 1]], columns[starts[i] : starts[i + 1]]
+
+
+def count_wrong(
+    values: Array,
+    columns: Array | None,
+    starts: Array,
+    targets: Array,
+    rule: Rule,
+    w: Array,
+    sums: Array,
+    enough: int,
+) -> int:
+    wrong = 0
+    for i in range(len(targets)):
+        x, cols = row(values, columns, starts, i)
+        weigh_all(w, x, cols, rule, sums)
+        wrong += int(predict(sums, rule) != targets[i])
+        if wrong == enough:
+            break
+    return wrong
+
+
+def write_step(log: Log, line: int, w: Array, sums: Array, moves: Array, rule: Rule) -> None:
+    log.predictions[line] = predict(sums, rule)
+    for k in range(len(w)):
+        log.sums[line, k], log.moves[line, k] = sums[k], moves[k]
+    write_weights(log.step_weights, line + 1, w)
+
+
+def write_weights(lines: Array, line: int, w: Array) -> None:
+    for k in range(len(w)):
+        for j in range(lines.shape[2]):
+            lines[line, k, j] = w[k, j]
