@@ -40,6 +40,6 @@ def test_imports_point_one_way(layer):
 def test_a_small_run_loads_nothing_heavy():
     script = (
         "import sys, tui_perceptron.app.app; tui_perceptron.train('kittens');"
-        "print(*{'numba', 'scipy', 'matplotlib', 'pooch'} & sys.modules.keys())"
+        "print(*{'numba', 'scipy', 'matplotlib', 'pooch', 'pyarrow'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b""

@@ -1,9 +1,15 @@
-"""Rows past those that are kept as written, which are parsed a whole block at a time."""
+"""Rows past the start of a file, which are split and parsed a whole block at a time."""
+
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tui_perceptron.data.tables import column
+from tui_perceptron.core.errors import InputError
+from tui_perceptron.data.tables import blocks, column, layout
 from tui_perceptron.data.tables import read as table
 
 ODD = {"NA": None, "": None, "inf": None, "1e999": None, "²": None, "一": None, "$5": 5, " 7 ": 7}
@@ -13,6 +19,7 @@ ODD = {"NA": None, "": None, "inf": None, "1e999": None, "²": None, "一": None
 def test_odd_cells_deep_in_a_table(tmp_path, monkeypatch, separator, mark):
     monkeypatch.setattr(column, "ROWS_AS_WRITTEN", 100)
     monkeypatch.setattr(table, "_BLOCK", 20_000)
+    monkeypatch.setattr(table, "_PIECE", 200_000)
     x = np.random.default_rng(0).normal(size=(60_000, 3))
     rows = [[repr(value).replace(".", mark) for value in row] for row in x.tolist()]
     for at, (cell, number) in enumerate(ODD.items(), 1):
@@ -23,3 +30,66 @@ def test_odd_cells_deep_in_a_table(tmp_path, monkeypatch, separator, mark):
     np.testing.assert_array_equal(np.transpose([one.numbers for one in features]), x)
     assert features[1].words == [cell for cell, number in ODD.items() if number is None]
     assert label.cells() == ["yes"] * len(x)
+
+
+CELLS = st.one_of(
+    st.sampled_from([*ODD, "5.", "+3", "1_0", "0x1", "1,5", "1.234", "nan", "-0", "\ufeff1", "?"]),
+    st.sampled_from(["Total", "mean", "# note", "a", "b", "y", '"7"', '"a b"', '"', '""', "é"]),
+    st.text("0123456789.eE+- ", max_size=6),
+    st.floats().map(repr),
+)
+LINES = st.one_of(
+    st.lists(CELLS, min_size=3, max_size=3),
+    st.tuples(st.just("1"), CELLS, st.just("yes")),
+    st.tuples(CELLS, st.just("2"), st.just("no")),
+    st.sampled_from([(), ("", "", ""), ("a", "b", "y"), ("# a comment",), ("word", "", "")]),
+)
+
+
+def outcome(path):
+    try:
+        read = table.read_table(str(path))
+    except InputError as error:
+        return str(error)
+    columns = [(one.numbers.tobytes(), one.cells(), one.respelled) for one in read.columns]
+    return columns, read.lines.tolist(), read.notes, read.empty_lines
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(st.integers(250, 399), LINES), max_size=3),
+    st.sampled_from([",", ", ", ";", "\t", "|", "  "]),
+    st.sampled_from(["yes", '"yes"']),
+    st.sampled_from([0, 1000]),
+)
+def test_blocks_read_as_single_rows_do(tmp_path_factory, odd, separator, label, as_written):
+    rows = [("a", "b", "y"), *((str(at), str(at / 8), label) for at in range(400))]
+    for at, cells in odd:
+        rows[at] = cells
+    path = tmp_path_factory.getbasetemp() / "blocks.csv"
+    path.write_text("".join(separator.join(row) + "\n" for row in rows), encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(column, "ROWS_AS_WRITTEN", as_written)
+        patch.setattr(layout, "_CELLS_AT_ONCE", 1)  # so that the same rows settle the decimal mark
+        for name, size in {"_BLOCK": 1000, "_PIECE": 400, "_PIECE_LINES": 1}.items():
+            patch.setattr(table, name, size)
+        in_blocks = outcome(path)
+        patch.setattr(blocks, "_block", lambda *_: None)
+        assert in_blocks == outcome(path)
+
+
+@pytest.mark.parametrize("separator", [",", ", ", "\t", "   "])
+def test_regular_rows_make_a_block_with_their_numbers_parsed(separator):
+    text = "0.1,NA,yes\n-2e3,0.30000000000000004,no\n".replace(",", separator)
+    ((_, block),) = blocks.with_blocks(iter([text]), separator[0])
+    expected = [[0.1, -2000], [np.nan, 0.1 + 0.2], [np.nan, np.nan]]
+    np.testing.assert_array_equal(block.numbers, expected)
+
+
+def test_a_large_file_does_not_wait_for_pandas_to_be_imported(tmp_path):
+    (tmp_path / "pandas.py").write_text("print('imported'); raise ImportError")
+    (tmp_path / "t.csv").write_text('1.5,"yes"\nNA,"no"\n' * 300_000)
+    code = "import tui_perceptron.data.tables.read as r; print(len(r.read_table('t.csv')))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split() == [
+        b"600000"
+    ]

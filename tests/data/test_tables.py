@@ -252,6 +252,7 @@ def test_bad_workbooks(tmp_path, monkeypatch):
 def test_rows_read_in_blocks_equal_rows_read_one_by_one(tmp_path, monkeypatch, separator, quoting):
     monkeypatch.setattr(table, "_BLOCK", 2000)
     monkeypatch.setattr(table, "_PIECE", 300)
+    monkeypatch.setattr(table, "_PIECE_LINES", 1)
     x = np.random.default_rng(0).normal(size=(1500, 2)).tolist()
     rows = [[*row, "yes" if row[0] > 0 else "no"] for row in x]
     rows[700][1] = rows[900][0] = "NA"

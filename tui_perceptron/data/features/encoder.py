@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1000  # few enough to be turned from columns into rows within the cache
 
 
 @dataclass(frozen=True)

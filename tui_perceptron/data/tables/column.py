@@ -1,15 +1,17 @@
 """One column of a table: its numbers as floats, and each of its other cells stored once."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from math import isfinite
 
 import numpy as np
-from fastnumbers import try_array
+from fastnumbers import try_array, try_float
 
 from ...core.numbers import Array, written
+from .blocks import Block
 from .numerals import plain_number
 
 ROWS_AS_WRITTEN = 100_000  # past these, a number is kept only as a float
@@ -19,59 +21,71 @@ NUMBER = -1
 
 
 class Column:
-    """Filled a block of cells at a time with `add` or `extend`, and only read after that."""
+    """Filled a block of cells at a time with `add` or `add_block`, and only read after."""
 
     def __init__(self, name: str, mark: str = ".") -> None:
         self.name, self.mark = name, mark
         self.respelled: tuple[str, str] | None = None  # a number as written and as read
-        self._numbers, self._size = np.empty(0), 0
+        self._numbers = array("d")  # which grows in place, where NumPy would copy
         self._codes: list[tuple[Array, Array]] = []
         self._words: dict[str, int] = {}
         self._digits: list[str] = []
 
     def __len__(self) -> int:
-        return self._size
+        return len(self._numbers)
 
-    def add(self, cells: Sequence[str], floats: Array | None = None) -> None:
+    def add(self, cells: Sequence[str]) -> None:
         digits, joined = cells, "\0".join(cells)
         if self.mark == ",":  # a point then groups thousands, which the slow way deals with
             digits = joined.replace(".", "_").replace(",", ".").split("\0")
-        numbers = _floats(digits) if floats is None else floats
+        numbers = try_array(digits, on_fail=np.nan, inf=np.nan)
         if not joined.isascii():  # it would take 一 and ² for numbers
             numbers[[not cell.isascii() for cell in cells]] = np.nan
         odd, keep = np.flatnonzero(~np.isfinite(numbers)), len(self) < ROWS_AS_WRITTEN
         if len(odd):
             others = cells if len(odd) == len(cells) else [cells[row] for row in odd.tolist()]
-            numbers[odd], plain = self._add_others(others, odd + len(self))
+            distinct = {cell: at for at, cell in enumerate(dict.fromkeys(others))}
+            where = np.fromiter(map(distinct.__getitem__, others), np.intp, len(others))
+            numbers[odd], plain = self._add_others(odd, distinct, where)
             if keep:
                 every = np.array(digits, object)
-                every[odd] = plain
+                every[odd] = np.array(plain, object)[where]
                 digits = list(filter(None, every))
         if keep and digits:
             self._digits.append(joined if digits is cells else "\0".join(digits))
-        self.extend(numbers)
+        self._numbers.frombytes(numbers.data.cast("B"))
 
-    def extend(self, numbers: Array) -> None:
-        size = self._size + len(numbers)
-        if size > len(self._numbers):
-            self._numbers, old = np.empty(max(size, 4 * self._size)), self._numbers
-            self._numbers[: self._size] = old[: self._size]
-        self._numbers[self._size : size], self._size = numbers, size
+    def add_block(self, block: Block, at: int) -> None:
+        """The same as `add`, but the plain numbers come ready."""
+        numbers, unread, keep = block.numbers[at], block.unread(at), len(self) < ROWS_AS_WRITTEN
+        if self.mark == "," or (keep and len(unread)):
+            self.add(block.cells(at))
+            return
+        if keep:
+            self._digits.append(block.joined(at))
+        elif len(unread):
+            numbers = numbers.copy()
+            numbers[unread], _ = self._add_others(unread, *block.coded(at, unread))
+        self._numbers.frombytes(numbers.data.cast("B"))
 
-    def _add_others(self, cells: Sequence[str], rows: Array) -> tuple[Array, Array]:
-        """Words, and numbers in fancy dress. Gives each cell's number and its plain digits."""
-        distinct = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
-        where = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
+    def _add_others(
+        self, rows: Array, distinct: Collection[str], where: Array
+    ) -> tuple[Array, list[str]]:
+        """Words, and numbers in fancy dress. Gives each row's number and each cell's digits."""
         digits = [self._digits_of(cell.strip()) for cell in distinct]
         codes = [
             NUMBER if number else self._words.setdefault(cell.strip(), len(self._words))
             for cell, number in zip(distinct, digits, strict=True)
         ]
-        self._codes.append((rows.astype(np.int32), np.array(codes, np.int32)[where]))
-        return try_array(digits, on_fail=np.nan)[where], np.array(digits, object)[where]
+        self._codes.append(((rows + len(self)).astype(np.int32), np.array(codes, np.int32)[where]))
+        return try_array(digits, on_fail=np.nan)[where], digits
 
     def _digits_of(self, cell: str) -> str:
-        number = plain_number(cell, self.mark) if cell and not cell[0].isalpha() else None
+        if not cell or cell[0].isalpha():
+            return ""
+        if self.mark == "." and cell.isascii() and isfinite(try_float(cell, on_fail=np.nan)):
+            return cell
+        number = plain_number(cell, self.mark)
         if not number or not isfinite(float(number)):
             return ""
         if not self.respelled and number != cell.replace(self.mark, ".").replace("−", "-"):
@@ -81,7 +95,7 @@ class Column:
     @cached_property
     def numbers(self) -> Array:
         """NaN where the cell is not a number."""
-        return self._numbers[: self._size]
+        return np.frombuffer(self._numbers)
 
     @cached_property
     def words(self) -> list[str]:
@@ -124,26 +138,6 @@ class Column:
                         if Decimal(cell) != Decimal(kept):
                             return cell.strip()
         return None
-
-
-def add_rows(columns: Sequence[Column], cells: list[str], ascii: bool) -> None:
-    """Add the cells of whole rows. Once numbers are kept only as floats, one call reads all."""
-    width = len(columns)
-    if ascii and len(columns[0]) >= ROWS_AS_WRITTEN and all(c.mark == "." for c in columns):
-        numbers = _floats(cells).reshape(-1, width).T.copy()
-        odd = set(np.flatnonzero(~np.isfinite(numbers).all(axis=1)).tolist())
-        for at, column in enumerate(columns):
-            if at not in odd:
-                column.extend(numbers[at])
-            else:
-                column.add(cells[at::width], numbers[at])
-    else:
-        for at, column in enumerate(columns):
-            column.add(cells[at::width])
-
-
-def _floats(cells: Sequence[str]) -> Array:
-    return try_array(cells, on_fail=np.nan, inf=np.nan)
 
 
 def column_of(name: str, cells: Sequence[str]) -> Column:

@@ -5,10 +5,11 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import islice
 
 from ...core.errors import InputError
+from .blocks import Block, with_blocks
 from .numerals import is_number
 
 Record = tuple[int, list[str]]  # a line number and its cells
@@ -22,22 +23,6 @@ _TWO_NUMBERS = re.compile(r"\s*[-+]?\.?\d[\d.]*[\t;|, ]+[-+]?\.?\d")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _OPENED = re.compile(r'\s*"[^"]*')
 csv.field_size_limit(2**31 - 1)  # a document is one cell
-
-
-@dataclass(frozen=True)
-class Block:
-    """Many records of one width, split in a single call."""
-
-    lines: range
-    width: int
-    cells: list[str]
-    ascii: bool
-
-    def row(self, at: int) -> list[str]:
-        return self.cells[at * self.width : (at + 1) * self.width]
-
-    def records(self) -> Iterator[Record]:
-        return ((line, self.row(at)) for at, line in enumerate(self.lines))
 
 
 def as_csv(rows: Iterable[Sequence[str]]) -> str:
@@ -76,7 +61,7 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
                 best, separator, read = score, mark, reader
             if reader is _quoted and not fault and len(set(map(len, rows))) == 1:
                 break  # it is proper CSV, so its quotes are not stray
-    return _records(chain([first], texts), separator, read), separator
+    return _records(first, texts, separator, read), separator
 
 
 def unsplit(lines: Iterable[str]) -> Iterator[Record]:
@@ -89,52 +74,31 @@ def unsplit(lines: Iterable[str]) -> Iterator[Record]:
     return ((line, cells or [""]) for line, cells in records)
 
 
-def _records(texts: Iterator[str], separator: str, read: Reader) -> Iterator[Record | Block]:
-    waiting: deque[str] = deque()
+def _records(
+    first: str, texts: Iterator[str], separator: str, read: Reader
+) -> Iterator[Record | Block]:
+    pieces = with_blocks(texts, separator) if separator else ((text, None) for text in texts)
+    waiting = deque(io.StringIO(first))
     line = seen = 0
 
     def lines() -> Lines:
         nonlocal line
-        while waiting or (text := next(texts, "")):
-            if not waiting:
-                waiting.extend(io.StringIO(text))
+        while waiting or (piece := next(pieces, None)):
+            if not waiting and piece:
+                waiting.extend(io.StringIO(piece[0]))
             line += 1
             yield line, waiting.popleft()
 
     for record in read(lines(), separator):
         yield record
         seen += bool(record[1] and record[1][-1].strip()) or len(record[1]) > 1
-        while not waiting and seen >= FIRST_RECORDS and (text := next(texts, "")):
-            if block := _at_once(text, separator, line + 1):
-                line += len(block.lines)
-                yield block
+        while not waiting and seen >= FIRST_RECORDS and (piece := next(pieces, None)):
+            text, block = piece
+            if block:
+                yield replace(block, line=line + 1)
+                line += len(block)
             else:
                 waiting.extend(io.StringIO(text))
-
-
-def _at_once(text: str, separator: str, line: int) -> Block | None:
-    """None unless all rows are equally wide, and any quotes only wrap whole columns."""
-    if not separator or not text.endswith("\n"):
-        return None
-    marked = text.replace("\n", f"{separator}\0{separator}")
-    cells = marked.split(separator.strip(" ") or None)
-    width = cells.index("\0")
-    ends = cells[width :: width + 1]
-    rows = (len(marked) - len(text)) // 2
-    if ends.count("\0") != rows or len(ends) != rows or width < 2:
-        return None
-    del cells[rows * (width + 1) :], cells[width :: width + 1]
-    if '"' in text:
-        wrapped = [at for at in range(width) if cells[at].startswith('"')]
-        if text.count('"') != 2 * rows * len(wrapped):
-            return None
-        for at in wrapped:
-            joined = "\0".join(cells[at::width])
-            inner = joined[1:-1].split('"\0"')
-            if len(inner) != rows or not joined.endswith('"') or '"' in "".join(inner):
-                return None
-            cells[at::width] = inner
-    return Block(range(line, line + rows), width, cells, text.isascii())
 
 
 def _score(rows: list[list[str]], mark: str) -> float:

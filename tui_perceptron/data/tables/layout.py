@@ -8,14 +8,14 @@ from itertools import chain, islice
 from typing import cast
 
 import numpy as np
-from fastnumbers import try_array
 
 from ...core.errors import InputError
 from ...core.numbers import Array
 from ...core.wording import count
 from ..wording import quoted
-from .column import MISSING_NUMBER, Column, add_rows
-from .delimited import FIRST_RECORDS, Block, Record, is_comment, starts_like_data
+from .blocks import Block
+from .column import MISSING_NUMBER, Column
+from .delimited import FIRST_RECORDS, Record, is_comment, starts_like_data
 from .header import TOTAL, Top, filled
 from .numerals import decimal_mark, is_number
 
@@ -82,44 +82,48 @@ class _Sieve:
 
     def __init__(self, top: Top) -> None:
         self.width, self.numbers_first = top.width, top.numeric[0]
-        self.header = None if top.header is None or is_number(top.header[0]) else top.header
+        self.header = list(map(str.strip, top.header or ()))
+        if self.header and is_number(self.header[0]):
+            self.header = []
         self.skipped: list[int] = []
         self.empty: list[int] = []
         self._footer: list[Record] = []  # odd rows, which are a footer only if no data follows
 
     def rows(self, records: Iterable[Record | Block]) -> Iterator[Record | Block]:
         for item in records:
-            if not isinstance(item, Block):
-                if len(item[1]) == self.width and item[1][0][:1].isdigit() and not self._footer:
-                    yield item
-                else:
-                    yield from self._sift(item)
-            elif self._all_data(item):
+            if isinstance(item, Block) and self._all_data(item):
                 yield item
-            else:
-                for record in item.records():
+                continue
+            for record in item.records() if isinstance(item, Block) else [item]:
+                cells = record[1]
+                if len(cells) == self.width and cells[0][:1].isdigit() and not self._footer:
+                    yield record
+                else:
                     yield from self._sift(record)
         self.skipped += [line for line, _ in self._footer]
 
     def _all_data(self, block: Block) -> bool:
-        if block.width != self.width or self._footer:
+        if len(block.strings) != self.width or self._footer:
             return False
-        first = block.cells[:: self.width]
-        rows = np.flatnonzero(np.isnan(try_array(first, on_fail=np.nan))).tolist()
-        rows = [row for row in rows if not first[row].lstrip("-")[:1].isdigit()]
-        for cell, row in {first[row]: row for row in rows}.items():
-            named = self.header and cell == self.header[0]
-            if named or is_comment(cell) or self._is_odd(block.row(row)):
-                return False
-        return all(first[row].strip() or filled(block.row(row)) for row in rows)
+        rows = block.unread(0)
+        firsts, lasts = block.cells(0, rows), block.cells(-1, rows)
+        telling = {
+            cell
+            for cell in set(firsts)
+            if cell.strip() in self.header[:1] or is_comment(cell) or TOTAL.fullmatch(cell)
+        }
+        # Any other row that is filled to its end is data.
+        doubtful = [a in telling or not z.strip() for a, z in zip(firsts, lasts, strict=True)]
+        return not any(doubtful) or all(
+            filled(cells) and not self._is_skipped(cells) and not self._is_odd(cells)
+            for cells in block.rows(rows[doubtful])
+        )
 
     def _sift(self, record: Record) -> Iterator[Record]:
         line, cells = record
         if not filled(cells):
             self.empty.append(line)
-        elif cells == self.header or (
-            is_comment(cells[0]) and (self.numbers_first or len(cells) != self.width)
-        ):
+        elif self._is_skipped(cells):
             self.skipped.append(line)
         elif self._is_odd(cells):
             prose = len(cells) < self.width or self.numbers_first
@@ -134,6 +138,12 @@ class _Sieve:
                 yield odd
             self._footer = []
             yield line, cells[: self.width]
+
+    def _is_skipped(self, cells: list[str]) -> bool:
+        """A comment, or the header again."""
+        if is_comment(cells[0]) and (self.numbers_first or len(cells) != self.width):
+            return True
+        return cells[0].strip() in self.header[:1] and list(map(str.strip, cells)) == self.header
 
     def _is_odd(self, cells: list[str]) -> bool:
         if len(cells) < self.width or filled(cells[self.width :]):
@@ -157,10 +167,15 @@ def fill(
     """A table from rows that are all `width` cells wide."""
     columns: list[Column] = []
     lines = array("i")
-    for cells, ascii in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
+    for batch in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
         check_size(len(lines), width)
-        columns = columns or _columns(cells, header, width, separator)
-        add_rows(columns, cells, ascii)
+        if isinstance(batch, Block):
+            for at, column in enumerate(columns):
+                column.add_block(batch, at)
+        else:
+            columns = columns or _columns(batch, header, width, separator)
+            for at, column in enumerate(columns):
+                column.add(batch[at::width])
     notes = ["Read commas in numbers as decimal points."] * any(c.mark == "," for c in columns)
     if separator == ";" and not notes:
         dotted = [cell for column in columns for cell in column.cells(20) if "." in cell]
@@ -177,23 +192,24 @@ def fill(
 
 def _batches(
     rows: Iterable[Record | Block], size: int, lines: "array[int]"
-) -> Iterator[tuple[list[str], bool]]:
-    """The cells of whole rows, and whether they are known to be ASCII. Adds to `lines`."""
+) -> Iterator[list[str] | Block]:
+    """Blocks, and the cells of the whole rows between them. Adds to `lines`."""
     cells: list[str] = []
-    ascii = True
     for item in rows:
         if isinstance(item, Block):
-            lines.extend(item.lines)
-            cells = cells + item.cells if cells else item.cells
+            if cells:
+                yield cells
+            cells = []
+            lines.frombytes(np.arange(item.line, item.line + len(item), dtype="i").tobytes())
+            yield item
         else:
             lines.append(item[0])
             cells += item[1]
-        ascii = ascii and isinstance(item, Block) and item.ascii
-        if len(cells) >= size:
-            yield cells, ascii
-            cells, ascii = [], True
+            if len(cells) >= size:
+                yield cells
+                cells = []
     if cells:
-        yield cells, ascii
+        yield cells
 
 
 def _columns(

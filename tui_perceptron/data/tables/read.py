@@ -23,7 +23,7 @@ _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_LINES = 2000
 _BLOCK = 1 << 20
-_PIECE = 1 << 18  # characters, few enough that their cells stay in the processor's cache
+_PIECE, _PIECE_LINES = 2 << 20, 1000  # at least, since each column of a piece costs a few calls
 
 
 def read_table(
@@ -109,12 +109,13 @@ def _encoding(file: BinaryIO) -> str:
 
 
 def _texts(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Iterator[str]:
-    """The text in pieces that end with a line. The first is larger: the layout is found from it."""
+    """The text in pieces that end with a line. The layout is found from the first."""
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     text = io.TextIOWrapper(file, encoding)
     try:
         piece = text.read(_BLOCK).removeprefix("\ufeff")
+        length = min(LONGEST_LINE, _PIECE_LINES * len(piece) // (1 + piece.count("\n")))
         while piece:
             piece += (end := text.readline(LONGEST_LINE))
             if len(end) == LONGEST_LINE:
@@ -123,7 +124,7 @@ def _texts(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Ite
                 raise InputError("This is not a text file. If it is, name its --encoding.")
             yield piece.replace("\0", " ").replace("\x1a", " ")  # padding, and DOS's end of file
             progress(doing, file.tell() / size)
-            piece = text.read(_PIECE)
+            piece = text.read(max(_PIECE, length))
     except UnicodeError:
         raise undecodable(encoding) from None
     finally:

@@ -6,7 +6,8 @@ from itertools import islice
 
 from ...core.errors import InputError
 from ...data.tables.aligned import aligned_records, is_aligned
-from ...data.tables.delimited import Block, Record, is_comment, split
+from ...data.tables.blocks import Block
+from ...data.tables.delimited import Record, is_comment, split
 from ...data.tables.formats import is_markdown, markdown_tables, reader_for
 from ...data.tables.header import filled
 from ...data.tables.layout import Table, find_table
