@@ -74,7 +74,7 @@ def with_blocks(texts: Iterator[str], separator: str) -> Iterator[tuple[str, Blo
 
 def _block(text: str, separator: str) -> Block | None:
     """None unless all rows are equally wide, and any quotes only wrap whole columns."""
-    from pyarrow import ArrowInvalid, compute, csv, py_buffer, string
+    from pyarrow import ArrowInvalid, BufferOutputStream, compute, csv, string
 
     if separator == " ":
         text = "\n".join(map(" ".join, map(str.split, text.split("\n"))))
@@ -82,9 +82,11 @@ def _block(text: str, separator: str) -> Block | None:
     names = list(map(str, range(1 + text.count(separator, 0, text.find("\n")))))
     if len(names) < 2 or not text.endswith("\n") or text.startswith("\ufeff"):
         return None
+    # A copy in Arrow's own memory: its threads can deadlock when they let go of Python's.
+    (copy := BufferOutputStream()).write(data)
     try:
         table = csv.read_csv(
-            py_buffer(data),
+            copy.getvalue(),
             csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
             csv.ParseOptions(delimiter=separator, quote_char=False),
             csv.ConvertOptions(column_types=dict.fromkeys(names, string()), check_utf8=False),
