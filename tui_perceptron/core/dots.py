@@ -44,7 +44,8 @@ def sparse_dot(w: Array, k: int, x: Array, cols: Array) -> Any:
     return total + part
 
 
-def dots(w: Array, x: Array, cols: Array | None, sums: Array) -> None:
+def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Array) -> None:
+    """A dot for each class. Meanwhile it asks for the weights of the `coming` columns."""
     if cols is None or len(w) < MANY_CLASSES:
         for k in range(len(w)):
             sums[k] = dot(w, k, x, cols)
@@ -52,11 +53,14 @@ def dots(w: Array, x: Array, cols: Array | None, sums: Array) -> None:
         # A word's weights for all classes lie together in memory, so go word by word. Four
         # at a time, because each addition to `sums` must wait for the last one to be stored.
         sums[:] = 0
-        for p in range(0, len(x), 4):
-            (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
-            (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
-            for k in range(len(w)):
-                sums[k] = sums[k] + w[k, a] * xa + w[k, b] * xb + w[k, c] * xc + w[k, d] * xd
+        for p in range(0, max(len(x), len(coming)), 4):
+            if p + 4 <= len(coming):
+                prefetch_weights(w, coming, p)
+            if p < len(x):
+                (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
+                (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
+                for k in range(len(w)):
+                    sums[k] = sums[k] + w[k, a] * xa + w[k, b] * xb + w[k, c] * xc + w[k, d] * xd
 
 
 def column(cols: Array | None, p: int) -> Any:
@@ -66,6 +70,15 @@ def column(cols: Array | None, p: int) -> Any:
 def term(x: Array, cols: Array | None, p: int) -> tuple[Any, Any]:
     """A column and its value, which is 0 past the end of the row."""
     return (column(cols, p), x[p]) if p < len(x) else (0, 0)
+
+
+def prefetch_weights(w: Array, cols: Array, first: int) -> None:
+    """Ask for four columns of weights, a cache line at a time."""
+    k = 0
+    while k < len(w):
+        for p in range(first, first + 4):
+            prefetch(w, column(cols, p) * len(w) + k)
+        k += 8
 
 
 def prefetch(array: Array, p: int) -> None:

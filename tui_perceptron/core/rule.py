@@ -71,8 +71,8 @@ def weigh(w: Array, k: int, x: Array, cols: Array | None, rule: Rule) -> Any:
     return rule.bias_input * w[k, 0] + dot(w, k, x, cols)
 
 
-def weigh_all(w: Array, x: Array, cols: Array | None, rule: Rule, sums: Array) -> None:
-    dots(w, x, cols, sums)
+def weigh_all(w: Array, x: Array, cols: Array | None, rule: Rule, sums: Array, coming: Array) -> None:
+    dots(w, x, cols, sums, coming)
     for k in range(len(w)):
         sums[k] += rule.bias_input * w[k, 0]
 

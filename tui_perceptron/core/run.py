@@ -126,7 +126,7 @@ class Run:
             self._pocketed.append(head.step)
         # Space the checkpoints so that copying them costs little beside the steps between.
         self._checkpoints.offer(
-            head, max(engine.slice_steps, 40 * head.weights.size // engine.step_work)
+            head, max(engine.slice_steps, 80 * head.weights.size // engine.step_work)
         )
         self._steps, self.updates = head.step, head.updates
         if self._can_converge and head.step % self.epoch_length == 0 and not head.epoch_updates:

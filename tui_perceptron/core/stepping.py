@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from .dots import MANY_CLASSES, column, prefetch
+from .dots import prefetch
 from .numbers import Array
 from .rule import Rule, add, binary_move, multiclass_moves, predict, sign, weigh, weigh_all
 
 NARROW = 8  # rows of fewer features get a loop of their own
 ROW_HEAD = 128  # the values of a row that are asked for. The processor foresees the rest
+COLUMNS_AHEAD = 96  # about one text
 
 
 class Progress(NamedTuple):
@@ -83,10 +84,14 @@ def take_steps(
                 x, cols = row(values, columns, starts, order[at])
                 moved = moves[0] != 0
             else:
-                if ahead:
-                    look_ahead(values, columns, starts, w, order, at, ahead)
+                coming = starts[:0]
+                if ahead and at + ahead < len(order):
+                    prefetch_row(values, columns, starts, order[at + ahead])
+                    if columns is not None:
+                        first, last = coming_span(starts, order[at], order[at + 1])
+                        coming = columns[first:last]
                 x, cols = row(values, columns, starts, order[at])
-                weigh_all(w, x, cols, rule, sums)
+                weigh_all(w, x, cols, rule, sums, coming)
                 moved = multiclass_moves(sums, targets[order[at]], rule, moves)
             if moved:
                 for k in range(len(w)):
@@ -136,8 +141,8 @@ def find_move(
     """
     place, total, move = 0, 0, 0
     for place in range(len(rows)):
-        if ahead:
-            look_ahead(values, columns, starts, w, rows, place, ahead)
+        if ahead and place + ahead < len(rows):
+            prefetch_row(values, columns, starts, rows[place + ahead])
         x, cols = row(values, columns, starts, rows[place])
         total = weigh(w, 0, x, cols, rule)
         move = binary_move(total, sign(targets[rows[place]] == rule.positive), rule)
@@ -146,23 +151,19 @@ def find_move(
     return place, total, move
 
 
-def look_ahead(
-    values: Array, columns: Array | None, starts: Array, w: Array, rows: Array, at: int, ahead: int
-) -> None:
-    """Ask for a coming row and the next row's weights, since large runs mostly wait on memory."""
-    if at + ahead >= len(rows):
-        return
-    coming = rows[at + ahead]
-    x, _ = row(values, columns, starts, coming)
+def prefetch_row(values: Array, columns: Array | None, starts: Array, i: int) -> None:
+    x, _ = row(values, columns, starts, i)
     for p in range(0, min(len(x), ROW_HEAD), 8):
         prefetch(x, p)
         if columns is not None:
-            prefetch(columns, starts[coming] + p)
-    if columns is not None and len(w) >= MANY_CLASSES:
-        x, cols = row(values, columns, starts, rows[at + 1])
-        for k in range(0, len(w), 8):
-            for p in range(len(x)):
-                prefetch(w, column(cols, p) * len(w) + k)
+            prefetch(columns, starts[i] + p)
+
+
+def coming_span(starts: Array, i: int, following: int) -> tuple[int, int]:
+    """Where the columns lie whose weights are needed soon after sparse row i's."""
+    if following == i + 1:  # as many as row i has, so that the asking keeps pace with the work
+        return starts[i] + COLUMNS_AHEAD, starts[i + 1] + COLUMNS_AHEAD + 3
+    return int(starts[following]), int(starts[following + 1])
 
 
 def row(values: Array, columns: Array | None, starts: Array, i: int) -> tuple[Array, Array | None]:
@@ -185,7 +186,7 @@ def count_wrong(
     wrong = 0
     for i in range(len(targets)):
         x, cols = row(values, columns, starts, i)
-        weigh_all(w, x, cols, rule, sums)
+        weigh_all(w, x, cols, rule, sums, starts[:0])
         wrong += int(predict(sums, rule) != targets[i])
         if wrong == enough:
             break
