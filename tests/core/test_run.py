@@ -119,11 +119,11 @@ def test_sparse_float_sums_have_the_same_bits_in_both_builds(classes):
 
 @pytest.mark.parametrize("build", [interpreted, compiled])
 @pytest.mark.parametrize("data", [noisy(60, 20), noisy(60, 20, 9), ragged(2, 1), ragged(9, 1)])
-def test_looking_ahead_changes_nothing(monkeypatch, build, data):
+def test_looking_ahead_changes_nothing(build, data):
     def weights(ahead):
-        monkeypatch.setattr(engine, "_steps_ahead", lambda *_, **__: ahead)
-        run = build(data, resolve({"epochs": 2, "order": "shuffle"})).advance()
-        return run.state_at(len(run)).weights
+        run = build(data, resolve({"epochs": 2, "order": "shuffle"}))
+        run.engine._ahead = ahead
+        return run.state_at(len(run.advance())).weights
 
     assert np.array_equal(weights(0), weights(3))
 
@@ -139,7 +139,7 @@ def test_the_compiled_cache_follows_a_change_to_the_rule(tmp_path):
     assert before == again != check_output(command, cwd=tmp_path)
 
 
-@pytest.mark.parametrize(("width", "classes"), [(2, 2), (40, 2), (40, 4)])
+@pytest.mark.parametrize(("width", "classes"), [(2, 2), (20, 2), (64, 2), (101, 2), (40, 4)])
 def test_weights_equal_scikit_learn(width, classes):
     data = noisy(300, width, classes, places=17)
     options = resolve({"preset": "sklearn", "order": "fixed", "epochs": 200, "rate": 0.1})

@@ -46,7 +46,7 @@ overload(dots.prefetch, inline="always")(lambda array, p: lambda array, p: _hint
 for _module in _MODULES:
     for _helper in filter(isfunction, vars(_module).values()):
         if _helper.__module__ == _module.__name__ and _helper is not dots.prefetch:
-            _order = _ANY_ORDER if _helper is dots.wide_dot else {}
+            _order = _ANY_ORDER if _helper is dots.vector_dot else {}
             register_jitable(forceinline=True, **_BARE, **_order)(_helper)
 
 take_steps = _compile(stepping.take_steps)

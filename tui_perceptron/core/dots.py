@@ -1,61 +1,85 @@
-"""A row times the weights, in the way that is quickest for its shape. See rule.py for the names."""
+"""A row times the weights, in the way that is quickest for its shape. See rule.py for the names.
 
-from typing import Any
+Large runs mostly wait on memory. So while one row is added up, later ones are asked for, a little
+at a time. That changes no result.
+"""
+
+from typing import Any, NamedTuple
+
+from numpy import uint32
 
 from .numbers import Array
 
 WIDE = 16  # shorter rows are added from left to right, as a student would
 MANY_CLASSES = 5  # from here on, a word's weights fill the vector unit
-STREAM = 256  # how many stored values ahead sparse rows are asked for
+LINE = 8  # the numbers in a cache line
 
 
-def dot(w: Array, k: int, x: Array, cols: Array | None) -> Any:
+class Coming(NamedTuple):
+    """What later steps will need."""
+
+    offset: int  # in memory, from this row's values to theirs
+    columns: Any = None  # some of their columns, if their weights are to be asked for too
+
+
+def dot(w: Array, k: int, x: Array, cols: Array | None, coming: Coming) -> Any:
     if len(x) < WIDE:
-        return plain_dot(w, k, x, cols)
-    return wide_dot(w, k, x) if cols is None else sparse_dot(w, k, x, cols[:])
+        return plain_dot(w, k, x, cols, 0, len(x))
+    if cols is None:
+        return dense_dot(w, k, x, coming.offset)
+    return sparse_dot(w, k, x, cols[:], coming.offset)
 
 
-def plain_dot(w: Array, k: int, x: Array, cols: Array | None) -> Any:
+def plain_dot(w: Array, k: int, x: Array, cols: Array | None, start: Any, stop: Any) -> Any:
     total = 0
-    for p in range(len(x)):
+    for p in range(start, stop):
         total += w[k, column(cols, p)] * x[p]
     return total
 
 
-def wide_dot(w: Array, k: int, x: Array) -> Any:
-    """The compiler may reorder these additions, so that they fill the vector unit."""
-    return plain_dot(w, k, x, None)
+def dense_dot(w: Array, k: int, x: Array, offset: int) -> Any:
+    total, start = vector_dot(w, k, x, 0, offset), 4 * LINE
+    while start < len(x):
+        total += vector_dot(w, k, x, start, offset)
+        start += 4 * LINE
+    return total
 
 
-def sparse_dot(w: Array, k: int, x: Array, cols: Array) -> Any:
-    """In parts of eight, which need not wait for each other."""
-    total, whole = 0, len(x) - len(x) % 8
-    for start in range(0, whole, 8):
-        prefetch(x, start + STREAM)
-        prefetch(cols, start + STREAM)
-        part = 0
-        for p in range(start, start + 8):
-            part += w[k, column(cols, p)] * x[p]
-        total += part
-    part = 0
-    # Always the last seven, times 0 if already counted: the processor cannot foresee how many.
-    for p in range(len(x) - 7, len(x)):
-        part += w[k, column(cols, p)] * x[p] * (p >= whole)
-    return total + part
+def vector_dot(w: Array, k: int, x: Array, start: int, offset: int) -> Any:
+    """Four cache lines, which the compiler may add in any order, to fill the vector unit."""
+    for line in range(4):
+        prefetch(x, offset + start + line * LINE)
+    # It does so only if it knows that no index is negative.
+    return plain_dot(w, k, x, None, uint32(start), uint32(min(start + 4 * LINE, len(x))))
 
 
-def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Array) -> None:
-    """A dot for each class. Meanwhile it asks for the weights of the `coming` columns."""
+def sparse_dot(w: Array, k: int, x: Array, cols: Array, offset: int) -> Any:
+    """In parts, which need not wait for each other."""
+    total, whole = 0, len(x) - len(x) % LINE
+    for start in range(0, whole, LINE):
+        prefetch(x, offset + start)
+        prefetch(cols, offset + start)
+        total += plain_dot(w, k, x, cols, start, start + LINE)
+    rest = 0
+    # Always as many, times 0 if already counted: the processor cannot foresee how many are left.
+    for p in range(len(x) - LINE + 1, len(x)):
+        rest += w[k, column(cols, p)] * x[p] * (p >= whole)
+    return total + rest
+
+
+def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Coming) -> None:
     if cols is None or len(w) < MANY_CLASSES:
         for k in range(len(w)):
-            sums[k] = dot(w, k, x, cols)
+            sums[k] = dot(w, k, x, cols, coming)
     else:
         # A word's weights for all classes lie together in memory, so go word by word. Four
         # at a time, because each addition to `sums` must wait for the last one to be stored.
         sums[:] = 0
-        for p in range(0, max(len(x), len(coming)), 4):
-            if p + 4 <= len(coming):
-                prefetch_weights(w, coming, p)
+        for p in range(0, max(len(x), len(coming.columns)), 4):
+            prefetch(x, coming.offset + p)
+            prefetch(cols[:], coming.offset + p)
+            if p + 4 <= len(coming.columns):
+                prefetch_weights(w, coming.columns, p)
             if p < len(x):
                 (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
                 (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
@@ -78,7 +102,7 @@ def prefetch_weights(w: Array, cols: Array, first: int) -> None:
     while k < len(w):
         for p in range(first, first + 4):
             prefetch(w, column(cols, p) * len(w) + k)
-        k += 8
+        k += LINE
 
 
 def prefetch(array: Array, p: int) -> None:

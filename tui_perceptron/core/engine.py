@@ -8,20 +8,16 @@ import numpy as np
 from .arithmetic import choose_arithmetic
 from .chance import shuffle
 from .dataset import Dataset
-from .dots import MANY_CLASSES, WIDE
+from .dots import WIDE
 from .errors import InputError
 from .numbers import Array
 from .settings import Settings
-from .stepping import Log, Plan, Progress, take_steps
+from .stepping import DENSE_AHEAD, SPARSE_AHEAD, Log, Plan, Progress, take_steps
 
 # Work is counted in multiplications. Each slice of it takes a few milliseconds.
 STEP_OVERHEAD = 12  # for each line of weights
 INTERPRETED_SLICE, COMPILED_SLICE = 20_000, 8_000_000
 WORTH_COMPILING = 1_000_000  # interpreting this much takes about as long as loading numba
-# Rows are asked for AHEAD values early when there are more values than this. The processor
-# foresees rows that come in order, so there it takes more for the asking to pay.
-AHEAD, MANY_IN_ORDER, MANY_SHUFFLED = 1500, 1 << 21, 1 << 17
-SPARSE_AHEAD, MANY_WEIGHTS = 3, 1 << 18
 
 _compiled_kinds: set[tuple[object, ...]] = set()
 
@@ -49,15 +45,6 @@ def _aligned(w: Array) -> Array:
     return copy
 
 
-def _steps_ahead(values: Array, w: Array, in_order: bool) -> int:
-    """How early rows are asked for, or 0 where that costs more than it saves."""
-    many = values.size > (MANY_IN_ORDER if in_order else MANY_SHUFFLED)
-    if values.ndim == 2:
-        return 1 + AHEAD // len(values[0]) if many and len(values[0]) >= WIDE else 0
-    scattered = len(w) >= MANY_CLASSES and w.size > MANY_WEIGHTS
-    return SPARSE_AHEAD if scattered or (many and not in_order) else 0
-
-
 class Engine:
     def __init__(self, data: Dataset, settings: Settings) -> None:
         self.arithmetic = choose_arithmetic(data, settings)
@@ -75,7 +62,10 @@ class Engine:
         self._shuffled = range(0), self._order
         self.epoch_length = len(self._order)
         self.step_work = len(start) * (values.size // self._rows + STEP_OVERHEAD)
-        self._ahead = _steps_ahead(values, start, in_order=settings.order == "fixed")
+        early = SPARSE_AHEAD if data.sparse else DENSE_AHEAD
+        self._ahead = (
+            0 if settings.order == "fixed" else 1 + early * self._rows // (values.size + 1)
+        )
 
         self._kind = start.dtype, data.sparse, start.flags.c_contiguous
         self._take_steps: Any = take_steps

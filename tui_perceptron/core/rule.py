@@ -4,12 +4,13 @@ This one body serves dense and sparse rows, integers and floats. Small runs inte
 runs compile it, so it keeps to the Python that numba knows.
 
 `w` has a line of weights per class, or a single line for two classes, with the bias first. A row
-is its values `x` and their columns `cols`, which is None for dense data.
+is its values `x` and their columns `cols`, which is None for dense data. `coming` is only a hint
+for speed.
 """
 
 from typing import Any, NamedTuple
 
-from .dots import column, dot, dots
+from .dots import Coming, column, dot, dots
 from .numbers import Array
 
 NO_CLASS = -1
@@ -67,11 +68,13 @@ def add(w: Array, k: int, amount: Any, x: Array, cols: Array | None, rule: Rule)
         w[k, column(cols, p)] += amount * x[p]
 
 
-def weigh(w: Array, k: int, x: Array, cols: Array | None, rule: Rule) -> Any:
-    return rule.bias_input * w[k, 0] + dot(w, k, x, cols)
+def weigh(w: Array, k: int, x: Array, cols: Array | None, rule: Rule, coming: Coming) -> Any:
+    return rule.bias_input * w[k, 0] + dot(w, k, x, cols, coming)
 
 
-def weigh_all(w: Array, x: Array, cols: Array | None, rule: Rule, sums: Array, coming: Array) -> None:
+def weigh_all(
+    w: Array, x: Array, cols: Array | None, rule: Rule, sums: Array, coming: Coming
+) -> None:
     dots(w, x, cols, sums, coming)
     for k in range(len(w)):
         sums[k] += rule.bias_input * w[k, 0]

@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from .dots import prefetch
+from numpy import int64
+
+from .dots import Coming
 from .numbers import Array
 from .rule import Rule, add, binary_move, multiclass_moves, predict, sign, weigh, weigh_all
 
 NARROW = 8  # rows of fewer features get a loop of their own
-ROW_HEAD = 128  # the values of a row that are asked for. The processor foresees the rest
-COLUMNS_AHEAD = 96  # about one text
+DENSE_AHEAD, SPARSE_AHEAD, COLUMNS_AHEAD = 1500, 512, 96  # in values, along rows taken in order
 
 
 class Progress(NamedTuple):
@@ -27,7 +28,7 @@ class Plan(NamedTuple):
     last_step: int
     last_update: int
     until_clean: bool
-    ahead: int  # ask for rows this many steps before they are needed, or 0 for never
+    ahead: int  # ask for rows this many steps early, or 0 if they follow each other in memory
 
 
 class Log(NamedTuple):
@@ -84,14 +85,12 @@ def take_steps(
                 x, cols = row(values, columns, starts, order[at])
                 moved = moves[0] != 0
             else:
-                coming = starts[:0]
-                if ahead and at + ahead < len(order):
-                    prefetch_row(values, columns, starts, order[at + ahead])
-                    if columns is not None:
-                        first, last = coming_span(starts, order[at], order[at + 1])
-                        coming = columns[first:last]
                 x, cols = row(values, columns, starts, order[at])
-                weigh_all(w, x, cols, rule, sums, coming)
+                offset, words = offset_ahead(values, columns, starts, order, at, ahead), starts[:0]
+                if columns is not None:
+                    first, last = columns_ahead(starts, order, at, ahead)
+                    words = columns[first:last]
+                weigh_all(w, x, cols, rule, sums, Coming(offset, words))
                 moved = multiclass_moves(sums, targets[order[at]], rule, moves)
             if moved:
                 for k in range(len(w)):
@@ -141,28 +140,32 @@ def find_move(
     """
     place, total, move = 0, 0, 0
     for place in range(len(rows)):
-        if ahead and place + ahead < len(rows):
-            prefetch_row(values, columns, starts, rows[place + ahead])
         x, cols = row(values, columns, starts, rows[place])
-        total = weigh(w, 0, x, cols, rule)
+        coming = Coming(offset_ahead(values, columns, starts, rows, place, ahead), starts[:0])
+        total = weigh(w, 0, x, cols, rule, coming)
         move = binary_move(total, sign(targets[rows[place]] == rule.positive), rule)
         if move:
             break
     return place, total, move
 
 
-def prefetch_row(values: Array, columns: Array | None, starts: Array, i: int) -> None:
-    x, _ = row(values, columns, starts, i)
-    for p in range(0, min(len(x), ROW_HEAD), 8):
-        prefetch(x, p)
-        if columns is not None:
-            prefetch(columns, starts[i] + p)
+def offset_ahead(
+    values: Array, columns: Array | None, starts: Array, rows: Array, at: int, ahead: int
+) -> Any:
+    """How far in memory the values needed later lie from those needed now."""
+    if not ahead:
+        return DENSE_AHEAD if columns is None else SPARSE_AHEAD
+    now, later = rows[at], rows[min(at + ahead, len(rows) - 1)]
+    if columns is None:
+        return (int64(later) - int64(now)) * len(values[0])
+    return int64(starts[later]) - int64(starts[now])
 
 
-def coming_span(starts: Array, i: int, following: int) -> tuple[int, int]:
-    """Where the columns lie whose weights are needed soon after sparse row i's."""
-    if following == i + 1:  # as many as row i has, so that the asking keeps pace with the work
-        return starts[i] + COLUMNS_AHEAD, starts[i + 1] + COLUMNS_AHEAD + 3
+def columns_ahead(starts: Array, rows: Array, at: int, ahead: int) -> tuple[int, int]:
+    """Where the columns lie whose weights are needed next."""
+    if not ahead:  # as many as this row has, so that the asking keeps pace with the work
+        return starts[rows[at]] + COLUMNS_AHEAD, starts[rows[at] + 1] + COLUMNS_AHEAD + 3
+    following = rows[min(at + 1, len(rows) - 1)]
     return int(starts[following]), int(starts[following + 1])
 
 
@@ -186,7 +189,7 @@ def count_wrong(
     wrong = 0
     for i in range(len(targets)):
         x, cols = row(values, columns, starts, i)
-        weigh_all(w, x, cols, rule, sums, starts[:0])
+        weigh_all(w, x, cols, rule, sums, Coming(DENSE_AHEAD, starts[:0]))
         wrong += int(predict(sums, rule) != targets[i])
         if wrong == enough:
             break

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core import rule
 from ...core.arithmetic import make_rule
+from ...core.dots import Coming
 from ...core.engine import Engine
 from ...core.numbers import Array
 from ...core.settings import Order, Settings
@@ -138,7 +139,8 @@ class Worked(History):
         x = self.desk.inputs(row, self.kind)
         if self.method.bias_first:
             return tuple(np.cumsum(weights * [self.rule.bias_input, *x], axis=1)[:, -1])
-        return tuple(rule.weigh(weights, k, x, None, self.rule) for k in range(len(weights)))
+        lines = range(len(weights))
+        return tuple(rule.weigh(weights, k, x, None, self.rule, Coming(0)) for k in lines)
 
     def from_sums(self, step: Step, sums: tuple[Number, ...]) -> Step:
         """The rest of a step, given its sums."""
