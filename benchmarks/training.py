@@ -19,6 +19,8 @@ from sklearn.linear_model import Perceptron
 import tui_perceptron
 from tui_perceptron.data.problem import load
 
+from .text import ARCHIVE, THREE, news_options
+
 SHAPES = (200, 2), (100_000, 2), (208, 60), (100_000, 20), (100_000, 100), (10_000, 784)
 THEIRS = {"preset": "sklearn", "order": "fixed", "arithmetic": "float"}
 CONVENTIONS = {
@@ -51,6 +53,7 @@ def noisy(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
 
 def epochs_for(x: object, y: np.ndarray, options: dict[str, object]) -> int:
     epochs = 2
+    tui_perceptron.train(x, y, epochs=1 + 10**6 // len(y), **options)  # long enough to compile
     while best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options)) < 0.1:  # noqa: B023
         epochs *= 2
     return epochs
@@ -74,6 +77,19 @@ def race(name: str, x: object, y: np.ndarray, **own: object) -> float:
     return ratio
 
 
+def texts(folder: Path) -> list[float]:
+    """No bias: on empty texts, its last bit would decide ties differently in the two programs."""
+    every, three = (
+        load(str(folder / ARCHIVE), news_options(groups) | {"tfidf": "plain"}).data.train
+        for groups in ((), THREE)
+    )
+    return [
+        race("text, 20 groups", every.x, every.y, bias=None),
+        race("text, 3 groups", three.x, three.y, bias=None),
+        race("text, 2 classes", every.x, every.y < 10, bias=None),
+    ]
+
+
 def conventions() -> None:
     x, y = noisy(100_000, 20)
     x = x.round(3)
@@ -95,15 +111,11 @@ def streaming() -> None:
 
 def main(folder: str = "") -> None:
     warnings.simplefilter("ignore")
-    ratios = [race(f"{rows}x{width}", *noisy(rows, width)) for rows, width in SHAPES]
-    if folder:
-        options = {"strip": "headers,footers,quotes", "tfidf": "plain"}
-        data = load(str(Path(folder, "20news-bydate.tar.gz")), options).data
-        x, y = data.train.x, data.train.y
-        # No bias: on empty texts, its last bit would decide ties differently in the two programs.
-        ratios.append(race("text, 20 groups", x, y, bias=None))
-        ratios.append(race("text, 2 classes", x, y < 10, bias=None))
-    print(f"geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+    dense = [race(f"{rows}x{width}", *noisy(rows, width)) for rows, width in SHAPES]
+    sparse = texts(Path(folder)) if folder else []
+    for name, ratios in {"dense": dense, "text": sparse, "all": dense + sparse}.items():
+        if ratios:
+            print(f"{name}: geometric mean {geometric_mean(ratios):.2f}x, least {min(ratios):.1f}x")
     conventions()
     streaming()
 

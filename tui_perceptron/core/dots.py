@@ -11,7 +11,7 @@ from numpy import uint32
 from .numbers import Array
 
 WIDE = 16  # shorter rows are added from left to right, as a student would
-MANY_CLASSES = 5  # from here on, a word's weights fill the vector unit
+MANY_CLASSES = 8  # from here on, a word's weights fill the vector unit
 LINE = 8  # the numbers in a cache line
 
 
@@ -68,23 +68,41 @@ def sparse_dot(w: Array, k: int, x: Array, cols: Array, offset: int) -> Any:
 
 
 def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Coming) -> None:
-    if cols is None or len(w) < MANY_CLASSES:
+    """A dot for each class. In sparse runs, a word's weights for all classes lie together."""
+    if cols is None or len(w) == 1:
         for k in range(len(w)):
             sums[k] = dot(w, k, x, cols, coming)
+    elif len(w) < MANY_CLASSES:
+        for k in range(0, len(w), 4):
+            four_dots(w, k, x, cols[:], sums)
     else:
-        # A word's weights for all classes lie together in memory, so go word by word. Four
-        # at a time, because each addition to `sums` must wait for the last one to be stored.
-        sums[:] = 0
-        for p in range(0, max(len(x), len(coming.columns)), 4):
-            prefetch(x, coming.offset + p)
-            prefetch(cols[:], coming.offset + p)
-            if p + 4 <= len(coming.columns):
-                prefetch_weights(w, coming.columns, p)
-            if p < len(x):
-                (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
-                (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
-                for k in range(len(w)):
-                    sums[k] = sums[k] + w[k, a] * xa + w[k, b] * xb + w[k, c] * xc + w[k, d] * xd
+        many_dots(w, x, cols[:], sums, coming)
+
+
+def four_dots(w: Array, a: int, x: Array, cols: Array, sums: Array) -> None:
+    """Four classes in one pass over the row. The last class fills any spare places."""
+    b, c, d = min(a + 1, len(w) - 1), min(a + 2, len(w) - 1), min(a + 3, len(w) - 1)
+    sum_a = sum_b = sum_c = sum_d = 0
+    for p in range(len(x)):
+        j, value = column(cols, p), x[p]
+        sum_a, sum_b = sum_a + w[a, j] * value, sum_b + w[b, j] * value
+        sum_c, sum_d = sum_c + w[c, j] * value, sum_d + w[d, j] * value
+    sums[a], sums[b], sums[c], sums[d] = sum_a, sum_b, sum_c, sum_d
+
+
+def many_dots(w: Array, x: Array, cols: Array, sums: Array, coming: Coming) -> None:
+    """Four words at a time, since each addition to `sums` waits for the last to be stored."""
+    sums[:] = 0
+    for p in range(0, max(len(x), len(coming.columns)), 4):
+        prefetch(x, coming.offset + p)
+        prefetch(cols, coming.offset + p)
+        if p + 4 <= len(coming.columns):
+            prefetch_weights(w, coming.columns, p)
+        if p < len(x):
+            (a, xa), (b, xb) = term(x, cols, p), term(x, cols, p + 1)
+            (c, xc), (d, xd) = term(x, cols, p + 2), term(x, cols, p + 3)
+            for k in range(len(w)):
+                sums[k] = sums[k] + w[k, a] * xa + w[k, b] * xb + w[k, c] * xc + w[k, d] * xd
 
 
 def column(cols: Array | None, p: int) -> Any:
