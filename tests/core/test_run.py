@@ -99,7 +99,7 @@ def ragged(classes, places):
     return replace(data, train=replace(data.train, x=csr_array(data.train.x * kept)))
 
 
-@pytest.mark.parametrize("classes", [2, 3, 6, 9])
+@pytest.mark.parametrize("classes", [2, 3, 4, 5, 6, 9])
 def test_long_sparse_rows_equal_the_oracle(classes):
     data, options = ragged(classes, places=1), resolve({"epochs": 2})
     dense = replace(data, train=replace(data.train, x=data.train.x.toarray()))

@@ -79,15 +79,17 @@ def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Coming) ->
         many_dots(w, x, cols[:], sums, coming)
 
 
-def four_dots(w: Array, a: int, x: Array, cols: Array, sums: Array) -> None:
-    """Four classes in one pass over the row. The last class fills any spare places."""
-    b, c, d = min(a + 1, len(w) - 1), min(a + 2, len(w) - 1), min(a + 3, len(w) - 1)
-    sum_a = sum_b = sum_c = sum_d = 0
+def four_dots(w: Array, k: int, x: Array, cols: Array, sums: Array) -> None:
+    """Up to four classes, from k on, in one pass over the row."""
+    last, a, b, c, d = len(w) - 1, 0, 0, 0, 0
     for p in range(len(x)):
         j, value = column(cols, p), x[p]
-        sum_a, sum_b = sum_a + w[a, j] * value, sum_b + w[b, j] * value
-        sum_c, sum_d = sum_c + w[c, j] * value, sum_d + w[d, j] * value
-    sums[a], sums[b], sums[c], sums[d] = sum_a, sum_b, sum_c, sum_d
+        a += w[k, j] * value
+        b += w[k + 1, j] * value if k + 1 <= last else 0
+        c += w[k + 2, j] * value if k + 2 <= last else 0
+        d += w[k + 3, j] * value if k + 3 <= last else 0
+    # Backwards, so that the last class's sum overwrites any spare ones.
+    sums[min(k + 3, last)], sums[min(k + 2, last)], sums[min(k + 1, last)], sums[k] = d, c, b, a
 
 
 def many_dots(w: Array, x: Array, cols: Array, sums: Array, coming: Coming) -> None:

@@ -9,7 +9,7 @@ from .numbers import Array
 from .rule import Rule, add, binary_move, multiclass_moves, predict, sign, weigh, weigh_all
 
 NARROW = 8  # rows of fewer features get a loop of their own
-DENSE_AHEAD, SPARSE_AHEAD, COLUMNS_AHEAD = 1500, 512, 96  # in values, along rows taken in order
+DENSE_AHEAD, SPARSE_AHEAD, COLUMNS_AHEAD = 1500, 256, 96  # in values, along rows taken in order
 
 
 class Progress(NamedTuple):
