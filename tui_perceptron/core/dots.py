@@ -81,13 +81,14 @@ def dots(w: Array, x: Array, cols: Array | None, sums: Array, coming: Coming) ->
 
 def four_dots(w: Array, k: int, x: Array, cols: Array, sums: Array) -> None:
     """Up to four classes, from k on, in one pass over the row."""
-    last, a, b, c, d = len(w) - 1, 0, 0, 0, 0
+    left, last = len(w) - k, len(w) - 1
+    a = b = c = d = 0
     for p in range(len(x)):
         j, value = column(cols, p), x[p]
         a += w[k, j] * value
-        b += w[k + 1, j] * value if k + 1 <= last else 0
-        c += w[k + 2, j] * value if k + 2 <= last else 0
-        d += w[k + 3, j] * value if k + 3 <= last else 0
+        b += w[k + 1, j] * value if left > 1 else 0
+        c += w[k + 2, j] * value if left > 2 else 0
+        d += w[k + 3, j] * value if left > 3 else 0
     # Backwards, so that the last class's sum overwrites any spare ones.
     sums[min(k + 3, last)], sums[min(k + 2, last)], sums[min(k + 1, last)], sums[k] = d, c, b, a
 
