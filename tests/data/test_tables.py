@@ -311,3 +311,17 @@ def test_whatever_the_csv_module_writes_reads_back(rows, separator):
 def test_cells_that_hold_spaces_and_signs(text, names, last):
     read = table_from_text(text)
     assert (",".join(read.names), read.cells(-1)[-1]) == (names, last)
+
+
+@pytest.mark.parametrize(
+    ("body", "rows"),
+    [("0.5,2,a\n1.5,3,b\n2.5,1,a\n", 3), ("4,2,0\n1,3,1\n" * 11, 22), ("0,0,n\n1,0,n\n1,1,n\n", 4)],
+)
+def test_numbered_columns_beside_a_named_label_are_a_header_unless_they_fit_as_a_row(body, rows):
+    data = from_table_text("t", "0,1,y\n" + body, {}).data
+    assert (len(data.train), len(data.classes)) == (rows, 2)
+
+
+def test_a_number_too_small_for_a_float_is_not_made_zero_in_silence():
+    (note,) = from_table_text("t", "a,label\n1e-400,no\n1,yes\n", {}).notes
+    assert "'1e-400' was read as 0.0" in note

@@ -1,5 +1,6 @@
 """One column of a table: its numbers as floats, and each of its other cells stored once."""
 
+import re
 from array import array
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ ROWS_AS_WRITTEN = 100_000  # past these, a number is kept only as a float
 MISSING = frozenset(("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n"))
 MISSING_NUMBER = MISSING | {"none", "missing", "-", "--", "–", "—", ".", ".."}
 NUMBER = -1
+_VANISHING = re.compile(r"-(?<=[eE]-)\d{3}")  # 1e-400 is read as 0
 
 
 class Column:
@@ -132,8 +134,9 @@ class Column:
         """A number that was written with more digits than its float keeps."""
         for block in self._digits:
             ends = np.flatnonzero(np.frombuffer(f"\0{block}\0".encode(), np.uint8) == 0)
-            for cell in block.split("\0") if np.diff(ends).max() > 16 else ():
-                if len(cell) > 15 and cell != (kept := repr(float(cell))):
+            suspect = np.diff(ends).max() > 16 or _VANISHING.search(block)
+            for cell in block.split("\0") if suspect else ():
+                if (len(cell) > 15 or "-" in cell[1:]) and cell != (kept := repr(float(cell))):
                     with suppress(ArithmeticError):
                         if Decimal(cell) != Decimal(kept):
                             return cell.strip()

@@ -171,4 +171,8 @@ def _counts_columns(names: Row, below: Sequence[Row]) -> bool:
         return False
     if len(counted) > 4 or (indexed and [row[0] for row in below[:2]] == ["0", "1"]):
         return True
-    return len(below) > 20 and all("." in row[0] and "." in row[1] for row in below)
+    decimals = [all("." in row[at] for row in below) for at in range(indexed, indexed + 2)]
+    last = names[-1]
+    if _present([last]) and not is_number(last) and all(row[-1].strip() != last for row in below):
+        return len(below) > 20 or (len(below) > 2 and any(decimals))  # a label column was added
+    return len(below) > 20 and all(decimals)
