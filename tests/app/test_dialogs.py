@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from driver import opened, sync
@@ -7,6 +8,7 @@ import tui_perceptron
 from tui_perceptron.app.against import mark_against
 from tui_perceptron.app.panels.board import Board
 from tui_perceptron.app.session import Session
+from tui_perceptron.core.run import Run
 from tui_perceptron.data.problem import load
 
 
@@ -31,6 +33,18 @@ async def test_settings_keep_the_place_and_explain_a_rate_that_changes_nothing()
         assert "the rate only scales" in text
         assert app.session.scene.model.lines.tolist() == [[0, -0.25, -0.4]]
         assert "tui-perceptron kittens --rate 0.5" in await app.press("w")
+
+
+@sync
+async def test_the_remark_on_new_settings_outlasts_a_long_way_back_to_the_place():
+    async with opened("xor", epochs=5000) as app:
+        await app.press("g")
+        await app.type("8000")
+        await app.press("enter s down")
+        await fill(app, "0.5")
+        with patch.object(Run, "is_quick", return_value=False):
+            assert "the rate only scales" in await app.press("enter")
+        assert app.session.cursor == 8000
 
 
 @sync
@@ -120,6 +134,16 @@ async def test_a_homework_table_is_typed():
         await app.press("e t ctrl+l")
         await app.tap(*(key for row in ("3 3 1", "4 3 1", "1 1 -1") for key in (*row, "enter")))
         assert "bias -3, weights (1, 1)" in await app.press("ctrl+s escape r")
+
+
+@sync
+async def test_a_feature_named_like_an_id_survives_the_typed_table():
+    Path("t.csv").write_text("index,b,y\n1,2,no\n3,5,yes\n4,1,no\n")
+    async with opened("t.csv", features="1,2") as app:
+        await app.press("e t")
+        await app.tap(*"7,7,yes", "enter")
+        await app.press("ctrl+s escape")
+        assert (7, 7, "yes") in rows(app.session)
 
 
 @sync

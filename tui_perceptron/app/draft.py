@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core.dataset import Dataset
 from ..core.numbers import Array, written
 from ..core.settings import changes, resolve
 from ..data.problem import Problem, from_table_text
@@ -59,9 +60,12 @@ class Draft:
         )
 
     def as_table(self) -> str:
-        data, pairs = self.base.data, zip(self.points, self.labels, strict=True)
-        rows = ([*map(written, point), label] for point, label in pairs)
-        return as_csv([[*data.features[: data.inputs], "label"], *rows])
+        pairs = zip(self.points, self.labels, strict=True)
+        return _header(self.base.data) + as_csv([*map(written, x), label] for x, label in pairs)
+
+
+def _header(data: Dataset) -> str:
+    return as_csv([[*data.features[: data.inputs], "label"]])
 
 
 def typed_problem(text: str, like: Problem) -> Problem:
@@ -69,7 +73,10 @@ def typed_problem(text: str, like: Problem) -> Problem:
 
     With the same features, it is an edit of that problem, and keeps its test rows.
     """
-    old, typed = like.data, from_table_text("typed table", text, {})
+    old = like.data
+    # Under the header that it was given, no feature is taken for an id.
+    same = not old.sparse and text.startswith(_header(old))
+    typed = from_table_text("typed table", text, {"features": f"1-{old.inputs}"} if same else {})
     new = typed.data
     if not (old.sparse or new.sparse) and list(new.features) == list(old.features[: old.inputs]):
         edited = replace(Draft.of(typed), base=like).problem()

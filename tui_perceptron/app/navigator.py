@@ -39,13 +39,13 @@ class Navigator:
         self._tick_with(None)
         self._arrive(self.session.cursor)
 
-    def go(self, step: int) -> None:
+    def go(self, step: int, news: str = "") -> None:
         run, step = self.session.run, max(0, min(step, self.session.run.limit))
         self.stop()
         if run.is_quick(step):
-            self._arrive(min(step, len(run.advance(step))))
+            self._arrive(min(step, len(run.advance(step))), news)
         else:
-            self._travel(partial(to_step, run, step), step)
+            self._travel(partial(to_step, run, step), step, news=news)
 
     def step(self, by: int) -> None:
         if self.session.updates_only:
@@ -106,7 +106,11 @@ class Navigator:
         tick()
 
     def _travel(
-        self, trip: Callable[[GoOn], Halt], aim: int | None = None, playing: bool = False
+        self,
+        trip: Callable[[GoOn], Halt],
+        aim: int | None = None,
+        playing: bool = False,
+        news: str = "",
     ) -> None:
         session, journey = self.session, object()
 
@@ -125,6 +129,7 @@ class Navigator:
                 self._arrive(halt.step)
                 if not playing or session.at_end:
                     self.stop()
+                session.news = news
 
         def failed(message: str) -> None:
             if self._journey is journey:
@@ -137,9 +142,9 @@ class Navigator:
         self._journey, self._aim, self._reached = journey, aim, session.cursor
         in_background(self._screen, partial(trip, go_on), done, failed, PATIENCE)
 
-    def _arrive(self, step: int) -> None:
+    def _arrive(self, step: int, news: str = "") -> None:
         session = self.session
-        session.cursor, session.furthest, session.news = step, max(session.furthest, step), ""
+        session.cursor, session.furthest, session.news = step, max(session.furthest, step), news
         self._moved()
 
     def _tick_with(self, tick: Callable[[], None] | None, period: float = LIVE_PERIOD) -> None:

@@ -76,8 +76,7 @@ class Tracer(Screen[None]):
         step, news, session.cursor = session.cursor, session.news, 0
         self.navigator.stop()
         self.navigator.session = session
-        self.navigator.go(step)
-        session.news = news
+        self.navigator.go(step, news)
         in_background(self, session.warm_up, lambda _: None, self.say)
 
     def say(self, news: str) -> None:

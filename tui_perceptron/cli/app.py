@@ -22,6 +22,8 @@ def command(
     """Open the step tracer. This is the default, so `app` can be left out."""
     with progress_line() as show:
         session = Session.of(load(data, given(options), show))
+    if data != "-" and "-" not in (against, options["test"]) and not sys.stdin.isatty():
+        session.news = f"This is {session.problem.name}. To open piped data, give - as its name."
     if against:
         from ..app.against import mark_against
 

@@ -31,6 +31,7 @@ class TypedTable(Dialog):
         self._like, self._use = like, use
         self._text = "\n".join(map(safe, text.split("\n")))
         self._area = TextArea(self._text, compact=True, show_line_numbers=True, soft_wrap=False)
+        self._area.cursor_location = self._area.document.end  # ready for one more row
 
     def body(self) -> Iterable[Widget]:
         self.tell(HELP if self._text else f"{FRESH} {HELP}")
