@@ -1,6 +1,7 @@
 import sys
 from collections import Counter
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from shutil import copytree, ignore_patterns
 from subprocess import check_output
@@ -57,6 +58,35 @@ def test_every_step_equals_the_oracle(build, problem):
     assert fractions(result.raw, result.denominator) == oracle.result()
     expected = [oracle.predict(oracle.result(), row) for row in range(len(run.data.train))]
     assert result.predict(run.data.train.x).tolist() == expected
+
+
+@pytest.mark.parametrize("build", [interpreted, compiled])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"init": "0.37454012,0.95071431,0.73199394"},
+        {"init": "0.333333333,0,0"},
+        {"margin": "0.000000001"},
+        {"threshold": "0.000000001"},
+        {"rate": "1000000000"},
+    ],
+)
+def test_updates_past_32_bits_equal_the_oracle(build, options):
+    data = dataset([[3, 1], [1, 4], [30, 10]], [0, 1, 0])
+    run = build(data, resolve(options | {"epochs": 3})).advance()
+    assert run.arithmetic.start.dtype == np.int64
+    after = fractions(run.trace(0, len(run)).after, run.arithmetic.weight.denominator)
+    assert after == [step[3] for step in oracle_of(run).steps]
+
+
+@given(problems(), st.integers(0, 12), st.integers(-12, 12), st.integers(0, 9))
+def test_numbers_of_any_size_equal_the_oracle(problem, places, power, size):
+    data, options = problem
+    data = replace(data, train=replace(data.train, x=(data.train.x * 10**size).round(2)))
+    sizes = {"margin": Decimal(1).scaleb(-places), "rate": Decimal(3).scaleb(power)}
+    run = interpreted(data, replace(options, arithmetic="exact", **sizes)).advance()
+    after = fractions(run.trace(0, len(run)).after, run.arithmetic.weight.denominator)
+    assert after == [step[3] for step in oracle_of(run).steps]
 
 
 @given(problems(), st.sampled_from(["exact", "float"]), st.randoms())

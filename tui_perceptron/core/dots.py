@@ -27,7 +27,7 @@ def dot(w: Array, k: int, x: Array, cols: Array | None, coming: Coming) -> Any:
         return plain_dot(w, k, x, cols, 0, len(x))
     if cols is None:
         return dense_dot(w, k, x, coming.offset)
-    return sparse_dot(w, k, x, cols[:], coming.offset)
+    return sparse_dot(w, k, x, cols[:], coming.offset)  # [:] tells numba that it is not None
 
 
 def plain_dot(w: Array, k: int, x: Array, cols: Array | None, start: Any, stop: Any) -> Any:

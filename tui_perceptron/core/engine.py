@@ -8,11 +8,11 @@ import numpy as np
 from .arithmetic import choose_arithmetic
 from .chance import shuffle
 from .dataset import Dataset
-from .dots import WIDE
+from .dots import LINE, WIDE
 from .errors import InputError
 from .numbers import Array
 from .settings import Settings
-from .stepping import DENSE_AHEAD, SPARSE_AHEAD, Log, Plan, Progress, take_steps
+from .stepping import DENSE_AHEAD, IN_ORDER, SPARSE_AHEAD, Log, Plan, Progress, take_steps
 
 # Work is counted in multiplications. Each slice of it takes a few milliseconds.
 STEP_OVERHEAD = 12  # for each line of weights
@@ -38,8 +38,8 @@ class State:
 
 def _aligned(w: Array) -> Array:
     """A copy whose first weight after the bias starts a cache line, for whole vector loads."""
-    room = np.empty(w.size + 8, w.dtype)
-    skip = -(room.ctypes.data + w.strides[1]) % 64 // 8
+    room = np.empty(w.size + LINE, w.dtype)
+    skip = -(room.ctypes.data + w.strides[1]) // w.itemsize % LINE
     copy = room[skip : skip + w.size].reshape(w.shape, order="C" if w.flags.c_contiguous else "F")
     copy[:] = w
     return copy
@@ -57,15 +57,17 @@ class Engine:
         else:
             columns, starts = None, np.empty(0, np.uint32)
         targets = data.train.y.astype(np.int32)
-        self._inputs = np.atleast_2d(values), columns, starts, targets, self.arithmetic.rule
+        rule = self.arithmetic.rule
+        if start.dtype == np.int64:  # a Python int times a 32-bit value would have only 32 bits
+            rule = rule._replace(step=np.int64(rule.step))
+        self._inputs = np.atleast_2d(values), columns, starts, targets, rule
         self._order = self._plain_order()
         self._shuffled = range(0), self._order
         self.epoch_length = len(self._order)
         self.step_work = len(start) * (values.size // self._rows + STEP_OVERHEAD)
         early = SPARSE_AHEAD if data.sparse else DENSE_AHEAD
-        self._ahead = (
-            0 if settings.order == "fixed" else 1 + early * self._rows // (values.size + 1)
-        )
+        rows_early = 1 + early * self._rows // (values.size + 1)
+        self._ahead = IN_ORDER if settings.order == "fixed" else rows_early
 
         self._kind = start.dtype, data.sparse, start.flags.c_contiguous
         self._take_steps: Any = take_steps

@@ -10,6 +10,7 @@ from .rule import Rule, add, binary_move, multiclass_moves, predict, sign, weigh
 
 NARROW = 8  # rows of fewer features get a loop of their own
 DENSE_AHEAD, SPARSE_AHEAD, COLUMNS_AHEAD = 1500, 256, 96  # in values, along rows taken in order
+IN_ORDER = 0  # the rows follow each other in memory
 
 
 class Progress(NamedTuple):
@@ -28,7 +29,7 @@ class Plan(NamedTuple):
     last_step: int
     last_update: int
     until_clean: bool
-    ahead: int  # ask for rows this many steps early, or 0 if they follow each other in memory
+    ahead: int  # ask for rows this many steps early, or IN_ORDER
 
 
 class Log(NamedTuple):
@@ -77,7 +78,7 @@ def take_steps(
                 given = values, columns, starts, targets, rule, w, rows
                 # The same call twice, so that the compiler makes a leaner loop for narrow rows.
                 if columns is None and values.shape[1] < NARROW:
-                    passed, sums[0], moves[0] = find_move(*given, 0)
+                    passed, sums[0], moves[0] = find_move(*given, IN_ORDER)
                 else:
                     passed, sums[0], moves[0] = find_move(*given, ahead)
                 step += passed
@@ -153,7 +154,7 @@ def offset_ahead(
     values: Array, columns: Array | None, starts: Array, rows: Array, at: int, ahead: int
 ) -> Any:
     """How far in memory the values needed later lie from those needed now."""
-    if not ahead:
+    if ahead == IN_ORDER:
         return DENSE_AHEAD if columns is None else SPARSE_AHEAD
     now, later = rows[at], rows[min(at + ahead, len(rows) - 1)]
     if columns is None:
@@ -163,7 +164,8 @@ def offset_ahead(
 
 def columns_ahead(starts: Array, rows: Array, at: int, ahead: int) -> tuple[int, int]:
     """Where the columns lie whose weights are needed next."""
-    if not ahead:  # as many as this row has, so that the asking keeps pace with the work
+    if ahead == IN_ORDER:
+        # As many as this row has, to keep pace with the work, and 3 to round up to a group of 4.
         return starts[rows[at]] + COLUMNS_AHEAD, starts[rows[at] + 1] + COLUMNS_AHEAD + 3
     following = rows[min(at + 1, len(rows) - 1)]
     return int(starts[following]), int(starts[following + 1])
