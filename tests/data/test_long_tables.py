@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_perceptron.core.errors import InputError
+from tui_perceptron.data.features.labels import labels_of
 from tui_perceptron.data.tables import blocks, column, layout
 from tui_perceptron.data.tables import read as table
 
@@ -76,6 +77,59 @@ def test_blocks_read_as_single_rows_do(tmp_path_factory, odd, separator, label, 
         in_blocks = outcome(path)
         patch.setattr(blocks, "_block", lambda *_: None)
         assert in_blocks == outcome(path)
+
+
+def read_late(tmp_path, start, end):
+    """A table whose last lines come after two pieces of other rows."""
+    (path := tmp_path / "late.txt").write_text(start * 300_000 + end, encoding="utf-8")
+    read = table.read_table(str(path))
+    return [one.cells()[300_000:] for one in read.columns], read
+
+
+@pytest.mark.parametrize(
+    "end, texts",
+    [
+        ('"so he said\tno\nand left"\tyes\n', ['"so he said', 'and left"']),
+        ('"two\nlines"\tno\n"a ""b"""\tyes\n', ["two\nlines", 'a "b"']),
+        ('"a\ttab"\tno\n', ["a\ttab"]),
+    ],
+)
+def test_late_quotes_between_tabs(tmp_path, end, texts):
+    assert read_late(tmp_path, "some words\t1\n", end)[0][0] == texts
+
+
+@pytest.mark.parametrize(
+    "start, end, number",
+    [
+        ("12;34;yes\n", "1,234;5;no\n", 1.234),
+        ("12;34;yes\n", "0,5;5;no\n", 0.5),
+        ("12;3,4;yes\n", "0.5;5;no\n", 0.5),
+        ("12;3,4;yes\n", "1.234;5;no\n", 1234),
+        ("12;3.4;yes\n", "1,234;5;no\n", 1234),
+        ("12\t34\tyes\n", "0,5\t5\tno\n", 0.5),
+        ("12\t34\tyes\n", "1,234\t5\tno\n", 1234),
+    ],
+)
+def test_a_late_decimal_mark_reads_as_an_early_one(tmp_path, start, end, number):
+    assert read_late(tmp_path, start, end)[1].columns[0].numbers[-1] == number
+    assert table.table_from_text(start * 3 + end).columns[0].numbers[-1] == number
+
+
+def test_a_late_class_keeps_its_spelling(tmp_path):
+    cells, read = read_late(tmp_path, "1.25,7,01\n", "2,7,03\n2,7,+4\n2,7,5.0\n")
+    assert cells[2] == ["03", "+4", "5"]
+    assert labels_of(read.columns[2]).names == ("01", "03", "+4", "5")
+
+
+@pytest.mark.parametrize("header", ["", "a,b,y\n"])
+def test_joined_files_with_byte_order_marks(tmp_path, header):
+    (path := tmp_path / "t.csv").write_text(f"\ufeff{header}1,2,no\n3,4,yes\n" * 2, "utf-8")
+    assert table.read_table(str(path)).columns[0].numbers.tolist() == [1, 3, 1, 3]
+
+
+def test_utf_8_that_mixes_scripts_is_not_taken_for_windows(tmp_path):
+    (path := tmp_path / "t.csv").write_text("1,2,猫caté\n3,4,猫dogé\n" * 5000, "utf-8")
+    assert table.read_table(str(path)).columns[2].words == ["猫caté", "猫dogé"]
 
 
 @pytest.mark.parametrize("separator", [",", ", ", "\t", "   "])

@@ -1,6 +1,5 @@
 """Each row's class or category, with spellings of one name brought together."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InputError, suggestion
-from ...core.numbers import Array, written
-from ..tables.column import MISSING, NUMBER, ROWS_AS_WRITTEN, Column, column_of
+from ...core.numbers import Array
+from ..tables.column import MISSING, NUMBER, ROWS_AS_WRITTEN, WHOLE, Column, column_of
 from ..tables.numerals import plain_number
 from ..wording import listed, quoted
 
@@ -62,8 +61,8 @@ def labels_of(column: Column) -> Labels:
         cells = column.cells(min(int(rows[first].max()) + 1, ROWS_AS_WRITTEN))
         codes[rows] = len(spellings) + where
         for value, row in zip(values.tolist(), rows[first].tolist(), strict=True):
-            whole = row < len(cells) and re.fullmatch(r"[+-]?\d+", cells[row])
-            spellings.append(cells[row] if whole else written(value))
+            whole = row < len(cells) and WHOLE.fullmatch(cells[row])
+            spellings.append(cells[row] if whole else column.spelled(value))
     return _merge(spellings, codes)
 
 

@@ -80,7 +80,7 @@ def _block(text: str, separator: str) -> Block | None:
         text = "\n".join(map(" ".join, map(str.split, text.split("\n"))))
     data = text.encode()
     names = list(map(str, range(1 + text.count(separator, 0, text.find("\n")))))
-    if len(names) < 2 or not text.endswith("\n") or text.startswith("\ufeff"):
+    if len(names) < 2 or not text.endswith("\n"):
         return None
     # A copy in Arrow's own memory: its threads can deadlock when they let go of Python's.
     (copy := BufferOutputStream()).write(data)
@@ -121,7 +121,8 @@ def _numbers(cells: Strings) -> Array:
         # Try those that end in a digit, so that a few NAs do not hold up the rest.
         numbers, (data, ends) = np.full(len(cells), np.nan), _bytes(cells)
         rows = np.flatnonzero(np.diff(ends))
-        rows = rows[data[ends[rows + 1] - 1] - ord("0") < 10]
+        last = data[ends[rows + 1] - 1]
+        rows = rows[(last >= ord("0")) & (last <= ord("9"))]
         if len(rows) and (some := _parsed(cells.take(_arrow(rows)))) is not None:
             numbers[rows] = some
     return numbers

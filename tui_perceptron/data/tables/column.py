@@ -2,10 +2,10 @@
 
 import re
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from math import isfinite
 
 import numpy as np
@@ -19,25 +19,28 @@ ROWS_AS_WRITTEN = 100_000  # past these, a number is kept only as a float
 MISSING = frozenset(("", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n"))
 MISSING_NUMBER = MISSING | {"none", "missing", "-", "--", "–", "—", ".", ".."}
 NUMBER = -1
+WHOLE = re.compile(r"[+-]?[0-9]+")
+_LATE_SPELLINGS = 100
 _VANISHING = re.compile(r"-(?<=[eE]-)\d{3}")  # 1e-400 is read as 0
 
 
 class Column:
     """Filled a block of cells at a time with `add` or `add_block`, and only read after."""
 
-    def __init__(self, name: str, mark: str = ".") -> None:
-        self.name, self.mark = name, mark
+    def __init__(self, name: str) -> None:
+        self.name, self.mark = name, "."
         self.respelled: tuple[str, str] | None = None  # a number as written and as read
         self._numbers = array("d")  # which grows in place, where NumPy would copy
         self._codes: list[tuple[Array, Array]] = []
         self._words: dict[str, int] = {}
-        self._digits: list[str] = []
+        self._digits: list[str] = []  # the early numbers as written, with NUL between them
+        self._late: dict[int, str] = {}  # how some later whole numbers were first written
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def add(self, cells: Sequence[str]) -> None:
-        digits, joined = cells, "\0".join(cells)
+        digits, joined = cells, "\0".join(cells)  # digits: each number as a program writes it
         if self.mark == ",":  # a point then groups thousands, which the slow way deals with
             digits = joined.replace(".", "_").replace(",", ".").split("\0")
         numbers = try_array(digits, on_fail=np.nan, inf=np.nan)
@@ -55,7 +58,7 @@ class Column:
                 digits = list(filter(None, every))
         if keep and digits:
             self._digits.append(joined if digits is cells else "\0".join(digits))
-        self._numbers.frombytes(numbers.data.cast("B"))
+        self._extend(numbers, lambda rows: [cells[row] for row in rows])
 
     def add_block(self, block: Block, at: int) -> None:
         """The same as `add`, but the plain numbers come ready."""
@@ -68,7 +71,18 @@ class Column:
         elif len(unread):
             numbers = numbers.copy()
             numbers[unread], _ = self._add_others(unread, *block.coded(at, unread))
+        self._extend(numbers, partial(block.cells, at))
+
+    def _extend(self, numbers: Array, cells_at: Callable[[Array], list[str]]) -> None:
         self._numbers.frombytes(numbers.data.cast("B"))
+        # They may be classes, and one that first comes late is still called 03 and not 3.
+        if len(self) > ROWS_AS_WRITTEN and len(self._late) < _LATE_SPELLINGS:
+            rows = np.flatnonzero((numbers == np.rint(numbers)) & (np.abs(numbers) < 2**53))
+            rows = rows[~np.isin(numbers[rows].astype(np.int64), np.fromiter(self._late, np.int64))]
+            if len(rows):
+                values, first = np.unique(numbers[rows], return_index=True)
+                cells = map(str.strip, cells_at(rows[first[:_LATE_SPELLINGS]]))
+                self._late.update(zip(map(int, values), cells, strict=False))
 
     def _add_others(
         self, rows: Array, distinct: Collection[str], where: Array
@@ -126,9 +140,14 @@ class Column:
         digits = (cell for block in self._digits for cell in block.split("\0"))
         pairs = zip(self.codes[:most].tolist(), self.numbers[:most].tolist(), strict=True)
         return [
-            self.words[code] if code != NUMBER else next(digits, "").strip() or written(number)
+            self.words[code] if code != NUMBER else next(digits, "").strip() or self.spelled(number)
             for code, number in pairs
         ]
+
+    def spelled(self, number: float) -> str:
+        """A number from past the rows that are kept as written."""
+        cell = self._late.get(int(number), "") if number.is_integer() else ""
+        return cell if WHOLE.fullmatch(cell) else written(number)
 
     def rounded(self) -> str | None:
         """A number that was written with more digits than its float keeps."""

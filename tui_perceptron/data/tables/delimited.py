@@ -5,8 +5,9 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from ...core.errors import InputError
 from .blocks import Block, with_blocks
@@ -45,12 +46,12 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
     texts = iter(texts)
     first = next(texts, "")
     head = list(enumerate(islice(io.StringIO(first), _SAMPLE_LINES), 1))
-    best, separator = 0.0, ""
+    best, separator, width = 0.0, "", 1
     read: Reader = _bare
     for mark in (mark for mark in SEPARATORS if mark in first or mark == " "):
         # Quotes in a tab-separated file are more often part of the text than around it.
         readers = [_bare, _quoted] if mark == "\t" else [_quoted, _bare]
-        for reader in readers if '"' in first else [_quoted]:
+        for reader in readers if '"' in first else readers[:1]:
             rows: list[list[str]] = []
             lines, fault = iter(head), 0.0
             try:
@@ -59,9 +60,10 @@ def split(texts: Iterable[str]) -> tuple[Iterator[Record | Block], str]:
                 fault = 0.05 * (len(head) < FIRST_RECORDS or next(lines, None) is not None)
             if (score := _score(rows, mark) - fault) > best:
                 best, separator, read = score, mark, reader
+                width = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0][0]
             if reader is _quoted and not fault and len(set(map(len, rows))) == 1:
                 break  # it is proper CSV, so its quotes are not stray
-    return _records(first, texts, separator, read), separator
+    return _records(first, texts, separator, read, width), separator
 
 
 def unsplit(lines: Iterable[str]) -> Iterator[Record]:
@@ -75,30 +77,46 @@ def unsplit(lines: Iterable[str]) -> Iterator[Record]:
 
 
 def _records(
-    first: str, texts: Iterator[str], separator: str, read: Reader
+    first: str, texts: Iterator[str], separator: str, read: Reader, width: int
 ) -> Iterator[Record | Block]:
-    pieces = with_blocks(texts, separator) if separator else ((text, None) for text in texts)
-    waiting = deque(io.StringIO(first))
+    later = with_blocks(texts, separator) if separator else ((text, None) for text in texts)
+    waiting: deque[str] = deque()
     line = seen = 0
 
     def lines() -> Lines:
+        """The waiting lines, and those of later pieces if a quoted cell runs on."""
         nonlocal line
-        while waiting or (piece := next(pieces, None)):
-            if not waiting and piece:
-                waiting.extend(io.StringIO(piece[0]))
+        while True:
+            if not waiting:
+                waiting.extend(io.StringIO(next(later, ("", None))[0]))
+            if not waiting:
+                return
             line += 1
             yield line, waiting.popleft()
 
-    for record in read(lines(), separator):
-        yield record
-        seen += bool(record[1] and record[1][-1].strip()) or len(record[1]) > 1
-        while not waiting and seen >= FIRST_RECORDS and (piece := next(pieces, None)):
-            text, block = piece
-            if block:
-                yield replace(block, line=line + 1)
-                line += len(block)
-            else:
-                waiting.extend(io.StringIO(text))
+    for text, block in chain([(first, None)], later):
+        if block and seen >= FIRST_RECORDS:
+            yield replace(block, line=line + 1)
+            line += len(block)
+            continue
+        if separator == "\t" and read is _bare and _needs_quotes(text, width):
+            read = _quoted
+        waiting.extend(io.StringIO(text))
+        for record in read(lines(), separator):
+            yield record
+            seen += bool(record[1] and record[1][-1].strip()) or len(record[1]) > 1
+            if not waiting:
+                break
+
+
+def _needs_quotes(text: str, width: int) -> bool:
+    """Whether quotes make a whole row of tab-separated lines that would be ragged without them."""
+    with suppress(InputError):
+        for _, cells in _quoted(enumerate(io.StringIO(text), 1), "\t") if '"' in text else ():
+            lines = filter(str.strip, "\t".join(cells).split("\n"))
+            if len(cells) == width and any(line.count("\t") + 1 != width for line in lines):
+                return True
+    return False
 
 
 def _score(rows: list[list[str]], mark: str) -> float:

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import cast
 
@@ -17,6 +17,7 @@ from .blocks import Block
 from .column import MISSING_NUMBER, Column
 from .delimited import FIRST_RECORDS, Record, is_comment, starts_like_data
 from .header import TOTAL, Top, filled
+from .marks import DecimalMarks
 from .numerals import decimal_mark, is_number
 
 MOST_COLUMNS = 25_000
@@ -105,15 +106,17 @@ class _Sieve:
     def _all_data(self, block: Block) -> bool:
         if len(block.strings) != self.width or self._footer:
             return False
+        # A row is data if it starts with a number, or with an ordinary word and is filled to its
+        # end. Only the other rows are looked at whole.
         rows = block.unread(0)
         firsts, lasts = block.cells(0, rows), block.cells(-1, rows)
-        telling = {
+        special = {
             cell
             for cell in set(firsts)
             if cell.strip() in self.header[:1] or is_comment(cell) or TOTAL.fullmatch(cell)
         }
-        # Any other row that is filled to its end is data.
-        doubtful = [a in telling or not z.strip() for a, z in zip(firsts, lasts, strict=True)]
+        ends = zip(firsts, lasts, strict=True)
+        doubtful = [first in special or not last.strip() for first, last in ends]
         return not any(doubtful) or all(
             filled(cells) and not self._is_skipped(cells) and not self._is_odd(cells)
             for cells in block.rows(rows[doubtful])
@@ -165,15 +168,16 @@ def fill(
     rows: Iterable[Record | Block], header: Sequence[str] | None, width: int, separator: str
 ) -> Table:
     """A table from rows that are all `width` cells wide."""
-    columns: list[Column] = []
-    lines = array("i")
+    columns = [Column(" ".join(name.split())) for name in header or [""] * width]
+    marks, lines = DecimalMarks(columns, separator), array("i")
     for batch in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
         check_size(len(lines), width)
         if isinstance(batch, Block):
+            marks.settle(batch.joined)
             for at, column in enumerate(columns):
                 column.add_block(batch, at)
         else:
-            columns = columns or _columns(batch, header, width, separator)
+            marks.settle(partial(_joined, batch, width))
             for at, column in enumerate(columns):
                 column.add(batch[at::width])
     notes = ["Read commas in numbers as decimal points."] * any(c.mark == "," for c in columns)
@@ -181,13 +185,17 @@ def fill(
         dotted = [cell for column in columns for cell in column.cells(20) if "." in cell]
         if dotted and all(map(is_number, dotted)) and not decimal_mark(dotted):
             notes.append(f"Read {dotted[0]} and the like as decimals, not as thousands.")
-    used = [c for c in columns if c.name or c.words != [""] or c.codes.min() < 0]
+    used = [c for c in columns if lines and (c.name or c.words != [""] or c.codes.min() < 0)]
     if not used:
         raise InputError("There is a header but no rows." if header else "There are no rows.")
     if header is None:
         for number, column in enumerate(used, 1):
             column.name = f"x{number}"
     return Table(tuple(used), header is not None, np.array(lines), tuple(notes))
+
+
+def _joined(cells: list[str], width: int, column: int) -> str:
+    return "\0".join(cells[column::width])
 
 
 def _batches(
@@ -210,17 +218,3 @@ def _batches(
                 cells = []
     if cells:
         yield cells
-
-
-def _columns(
-    cells: list[str], header: Sequence[str] | None, width: int, separator: str
-) -> list[Column]:
-    """Where a column's own cells leave its decimal mark open, the other columns settle it."""
-    names = [" ".join(name.split()) for name in header or [""] * width]
-    if not separator or "," not in "".join(cells):
-        return [Column(name) for name in names]
-    marks = [decimal_mark(cells[at::width]) for at in range(width)]
-    usual = "," if marks.count(",") > marks.count(".") else "."
-    if not any(marks) and separator == ";" and any("," in c and is_number(c) for c in cells):
-        usual = ","
-    return [Column(name, mark or usual) for name, mark in zip(names, marks, strict=True)]

@@ -52,7 +52,7 @@ def read_table(
 
 
 def table_from_text(text: str, known: Collection[str] = ()) -> Table:
-    lines = io.StringIO(text.removeprefix("\ufeff").replace("\0", " "), newline=None)
+    lines = io.StringIO(_cleaned(text), newline=None)
     return _from_texts(iter([lines.read()]), known)
 
 
@@ -114,21 +114,26 @@ def _texts(file: BinaryIO, encoding: str, doing: str, progress: Progress) -> Ite
     file.seek(0)
     text = io.TextIOWrapper(file, encoding)
     try:
-        piece = text.read(_BLOCK).removeprefix("\ufeff")
-        length = min(LONGEST_LINE, _PIECE_LINES * len(piece) // (1 + piece.count("\n")))
+        piece = text.read(_BLOCK)
+        enough_lines = min(LONGEST_LINE, _PIECE_LINES * len(piece) // (1 + piece.count("\n")))
         while piece:
             piece += (end := text.readline(LONGEST_LINE))
             if len(end) == LONGEST_LINE:
                 raise InputError(f"A line is over the limit of {LONGEST_LINE >> 20} MB.")
             if "\0" in piece and piece.count("\0") > 5 + len(piece) / 500:
                 raise InputError("This is not a text file. If it is, name its --encoding.")
-            yield piece.replace("\0", " ").replace("\x1a", " ")  # padding, and DOS's end of file
+            yield _cleaned(piece)
             progress(doing, file.tell() / size)
-            piece = text.read(max(_PIECE, length))
+            piece = text.read(max(_PIECE, enough_lines))
     except UnicodeError:
         raise undecodable(encoding) from None
     finally:
         text.close()
+
+
+def _cleaned(text: str) -> str:
+    """Without padding, DOS's end of file, and the byte order marks that joined files each have."""
+    return text.replace("\0", " ").replace("\x1a", " ").replace("\ufeff", "")
 
 
 def _lines(texts: Iterable[str]) -> Iterator[str]:
