@@ -1,16 +1,18 @@
 """Training through the Python API, beside scikit-learn and mlpack, and streaming a trace.
 
 Run: python -m benchmarks.training [DATA_FOLDER]. Runs are warm, checkpoints included, and the best
-of three. With a folder that holds 20news-bydate.tar.gz, sparse text is timed too.
+of five. With a folder that holds 20news-bydate.tar.gz, sparse text is timed too.
 """
 
 import subprocess
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
+from timeit import timeit
 
 import mlpack
 import numpy as np
@@ -33,13 +35,9 @@ CONVENTIONS = {
 }
 
 
-def best(job: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        began = perf_counter()
-        job()
-        times.append(perf_counter() - began)
-    return min(times)
+def best(*jobs: Callable[[], object]) -> list[float]:
+    """The jobs take turns, so that a busy spell of the machine falls on all of them."""
+    return np.min([[timeit(job, number=1) for job in jobs] for _ in range(5)], axis=0).tolist()
 
 
 def noisy(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
@@ -54,7 +52,7 @@ def noisy(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
 def epochs_for(x: object, y: np.ndarray, options: dict[str, object]) -> int:
     epochs = 2
     tui_perceptron.train(x, y, epochs=1 + 10**6 // len(y), **options)  # long enough to compile
-    while best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options)) < 0.1:  # noqa: B023
+    while best(partial(tui_perceptron.train, x, y, epochs=epochs, **options))[0] < 0.1:
         epochs *= 2
     return epochs
 
@@ -63,14 +61,16 @@ def race(name: str, x: object, y: np.ndarray, **own: object) -> float:
     options = THEIRS | own
     epochs = epochs_for(x, y, options)
     theirs = Perceptron(tol=None, shuffle=False, max_iter=epochs, fit_intercept=not own)
-    ours = best(lambda: tui_perceptron.train(x, y, epochs=epochs, **options))
-    ratio = best(lambda: theirs.fit(x, y)) / ours
-    run = tui_perceptron.train(x, y, epochs=epochs, **options)
-    equal = np.allclose(run.weights, theirs.coef_.squeeze(), rtol=1e-9, atol=1e-9)
-    beside = ""
+    jobs = [
+        partial(tui_perceptron.train, x, y, epochs=epochs, **options),
+        partial(theirs.fit, x, y),
+    ]
     if isinstance(x, np.ndarray):
-        third = best(lambda: mlpack.perceptron(training=x, labels=y, max_iterations=epochs))
-        beside = f", {third / ours:.1f}x mlpack"
+        jobs.append(partial(mlpack.perceptron, training=x, labels=y, max_iterations=epochs))
+    ours, second, *third = best(*jobs)
+    run, ratio = jobs[0](), second / ours
+    equal = np.allclose(run.weights, theirs.coef_.squeeze(), rtol=1e-9, atol=1e-9)
+    beside = f", {third[0] / ours:.1f}x mlpack" if third else ""
     step = f"{ours / len(run) * 1e9:.1f} ns a step"
     weights = "equal weights" if equal else "OTHER WEIGHTS"
     print(f"{name}: {step}, {ratio:.1f}x scikit-learn{beside}, {weights}")
@@ -96,8 +96,10 @@ def conventions() -> None:
     epochs = epochs_for(x, y, THEIRS)
     for name, own in CONVENTIONS.items():
         asked = {"shuffle": name == "shuffle", "tol": None, "max_iter": epochs}
-        theirs = best(lambda: Perceptron(**asked).fit(x, y))  # noqa: B023
-        ours = best(lambda: tui_perceptron.train(x, y, epochs=epochs, **THEIRS | own))  # noqa: B023
+        theirs, ours = best(
+            partial(Perceptron(**asked).fit, x, y),
+            partial(tui_perceptron.train, x, y, epochs=epochs, **THEIRS | own),
+        )
         print(f"100000x20, {name}: {theirs / ours:.1f}x scikit-learn")
 
 
