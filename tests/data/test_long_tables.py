@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tui_perceptron.core.errors import InputError
 from tui_perceptron.data.features.labels import labels_of
-from tui_perceptron.data.tables import blocks, column, layout
+from tui_perceptron.data.tables import blocks, column
 from tui_perceptron.data.tables import read as table
 
 ODD = {"NA": None, "": None, "inf": None, "1e999": None, "²": None, "一": None, "$5": 5, " 7 ": 7}
@@ -71,7 +71,8 @@ def test_blocks_read_as_single_rows_do(tmp_path_factory, odd, separator, label, 
     path.write_text("".join(separator.join(row) + "\n" for row in rows), encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(column, "ROWS_AS_WRITTEN", as_written)
-        patch.setattr(layout, "_CELLS_AT_ONCE", 1)  # so that the same rows settle the decimal mark
+        # So that the same rows settle the decimal mark.
+        patch.setattr("tui_perceptron.data.tables.table._CELLS_AT_ONCE", 1)
         for name, size in {"_BLOCK": 1000, "_PIECE": 400, "_PIECE_LINES": 1}.items():
             patch.setattr(table, name, size)
         in_blocks = outcome(path)

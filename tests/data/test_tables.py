@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from tui_perceptron.core.errors import InputError
 from tui_perceptron.data.problem import from_table_text, load
-from tui_perceptron.data.tables import layout, workbook
 from tui_perceptron.data.tables import read as table
+from tui_perceptron.data.tables import workbook
 from tui_perceptron.data.tables.read import read_table, table_from_text
 
 X = [[0.2, 1500.5], [-0.4, 0.6], [0.5, 2], [0.7, 0.9]]
@@ -207,7 +207,7 @@ def test_bad_tables_are_refused_with_the_place(text, message):
 
 def test_limits(tmp_path, monkeypatch):
     (path := tmp_path / "t.csv.gz").write_bytes(gzip.compress(CLEAN.encode()))
-    monkeypatch.setattr(layout, "MOST_CELLS", 11)
+    monkeypatch.setattr("tui_perceptron.data.tables.table.MOST_CELLS", 11)
     with pytest.raises(InputError, match="limit of 11 cells"):
         load(str(path), {})
     monkeypatch.setattr(table, "MOST_PIPED_BYTES", 20)

@@ -17,9 +17,10 @@ from .options import DataOptions
 from .saved.model_file import SavedModel
 from .source import Source, holds_texts, open_source
 from .tables.column import MISSING, column_of
-from .tables.layout import Table
+from .tables.lookup import find_column, named_column
+from .tables.profile import Profile
 from .tables.read import read_lines, table_from_text
-from .tables.roles import Profile, find_column, named_column
+from .tables.table import Table
 from .texts.corpus import is_plain_text, is_system
 from .wording import Progress, about
 

@@ -9,8 +9,9 @@ from .features.labels import labels_of
 from .options import DataOptions
 from .problem import Problem, build, data_options
 from .source import Source, open_source
-from .tables.layout import Table
-from .tables.roles import Profile, choose_roles
+from .tables.profile import Profile
+from .tables.roles import choose_roles
+from .tables.table import Table
 from .wording import Progress, quietly
 
 SAMPLE_ROWS = 20

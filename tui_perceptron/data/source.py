@@ -12,8 +12,8 @@ from .features import examples
 from .features.examples import Examples
 from .options import DataOptions
 from .saved.problem_format import ProblemFile, read_problem_file
-from .tables.layout import Table
 from .tables.read import name_of, read_table, table_from_text
+from .tables.table import Table
 from .wording import Progress, about, quietly
 
 if TYPE_CHECKING:

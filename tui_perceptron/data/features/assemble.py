@@ -13,8 +13,8 @@ from ...core.settings import Settings
 from ...core.wording import count
 from ..options import DataOptions
 from ..tables.column import Column
-from ..tables.layout import check_size
-from ..tables.roles import TINY
+from ..tables.profile import TINY
+from ..tables.table import check_size
 from ..wording import listed, quoted
 from .encoder import Encoder, categories_of
 from .examples import Examples

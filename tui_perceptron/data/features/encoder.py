@@ -12,8 +12,9 @@ from ...core.errors import InputError, suggestion
 from ...core.numbers import Array, largest
 from ...core.wording import count
 from ..tables.column import MISSING, Column, column_of
-from ..tables.layout import Table, check_size
-from ..tables.roles import Profile, named_column
+from ..tables.lookup import named_column
+from ..tables.profile import Profile
+from ..tables.table import Table, check_size
 from ..wording import listed, quoted
 from .labels import NONE, labels_of
 

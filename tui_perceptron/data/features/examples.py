@@ -11,8 +11,9 @@ from ...core.errors import InputError
 from ...core.numbers import Array
 from ..options import DataOptions
 from ..tables.column import MISSING, Column, column_of
-from ..tables.layout import Table
-from ..tables.roles import choose_roles, find_columns
+from ..tables.lookup import find_columns
+from ..tables.roles import choose_roles
+from ..tables.table import Table
 from ..wording import quoted
 from .encoder import (
     Encoder,

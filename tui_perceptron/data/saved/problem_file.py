@@ -19,8 +19,8 @@ from ..options import ALL_OPTIONS, DataOptions, typed_names
 from ..problem import Problem
 from ..source import open_source
 from ..tables.delimited import as_csv
-from ..tables.layout import Table
 from ..tables.read import table_from_text
+from ..tables.table import Table
 from ..wording import quietly
 from .problem_format import MOST_BYTES, VERSION
 

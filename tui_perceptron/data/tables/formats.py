@@ -10,8 +10,9 @@ from ...core.wording import count
 from ..wording import quoted
 from .aligned import aligned_records, is_aligned
 from .delimited import Record, split
-from .layout import Table, check_size, fill, find_table
+from .layout import find_table
 from .numerals import is_number
+from .table import Table, check_size, fill
 
 Reader = Callable[[Iterable[str]], Table]
 _RULE = re.compile(r"[|+]?( *:?[-=]+:? *[|+])*( *:?[-=]+:? *)[|+]?")

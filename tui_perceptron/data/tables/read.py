@@ -14,7 +14,8 @@ from ..decoding import WINDOWS, WINDOWS_NOTE, encoding_of, undecodable
 from ..wording import Progress, about, quietly
 from . import formats
 from .delimited import split, unsplit
-from .layout import Table, find_table
+from .layout import find_table
+from .table import Table
 
 MOST_BYTES = 2 << 30
 MOST_PIPED_BYTES = 500 << 20  # piped and unpacked data is held in memory while it is read

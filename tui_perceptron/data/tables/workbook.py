@@ -19,7 +19,8 @@ from ...core.errors import InputError
 from ...core.numbers import written
 from ..wording import listed, quoted
 from .delimited import Record, split
-from .layout import Table, find_table
+from .layout import find_table
+from .table import Table
 
 MOST_UNPACKED = 500 << 20
 MOST_SHEET_CELLS = 30_000_000  # calamine holds every cell of a sheet's rectangle, empty or not

@@ -10,8 +10,9 @@ from ...data.tables.blocks import Block
 from ...data.tables.delimited import Record, is_comment, split
 from ...data.tables.formats import is_markdown, markdown_tables, reader_for
 from ...data.tables.header import filled
-from ...data.tables.layout import Table, find_table
+from ...data.tables.layout import find_table
 from ...data.tables.numerals import is_number
+from ...data.tables.table import Table
 from .headings import Headings
 from .history import Right
 from .senses import GIVEN, Kind, Sense

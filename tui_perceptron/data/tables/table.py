@@ -1,0 +1,111 @@
+"""A table, its limits, and how rows are gathered into its columns."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.numbers import Array
+from ..wording import quoted
+from .blocks import Block
+from .column import Column
+from .delimited import Record
+from .marks import DecimalMarks
+from .numerals import decimal_mark, is_number
+
+MOST_COLUMNS = 25_000
+MOST_CELLS = 100_000_000
+MOST_ROWS = 20_000_000
+_CELLS_AT_ONCE, _ROWS_AT_ONCE = 5000, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    has_header: bool
+    lines: Array  # each row's line number
+    notes: tuple[str, ...] = ()
+    empty_lines: tuple[int, ...] = ()  # lines of separators alone, which are not among the rows
+    omits_zeros: bool = False  # as in svmlight, where a column that is absent is all zeros
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The header's cells, which may be empty. Without a header they are x1, x2..."""
+        return tuple(column.name for column in self.columns)
+
+    def cells(self, column: int) -> list[str]:
+        return self.columns[column].cells()
+
+    def title(self, column: int) -> str:
+        """How a message names a column."""
+        name = self.columns[column].name
+        return f"column {quoted(name)}" if self.has_header and name else f"column {column + 1}"
+
+
+def check_size(rows: int, columns: int) -> None:
+    sizes = (columns, MOST_COLUMNS, "columns"), (rows, MOST_ROWS, "rows")
+    for size, limit, what in (*sizes, (rows * columns, MOST_CELLS, "cells")):
+        if size > limit:
+            raise InputError(f"The table is over the limit of {limit:,} {what}.")
+
+
+def fill(
+    rows: Iterable[Record | Block], header: Sequence[str] | None, width: int, separator: str
+) -> Table:
+    """A table from rows that are all `width` cells wide."""
+    columns = [Column(" ".join(name.split())) for name in header or [""] * width]
+    marks, lines = DecimalMarks(columns, separator), array("i")
+    for batch in _batches(rows, max(_CELLS_AT_ONCE, _ROWS_AT_ONCE * width), lines):
+        check_size(len(lines), width)
+        if isinstance(batch, Block):
+            marks.settle(batch.joined)
+            for at, column in enumerate(columns):
+                column.add_block(batch, at)
+        else:
+            marks.settle(partial(_joined, batch, width))
+            for at, column in enumerate(columns):
+                column.add(batch[at::width])
+    notes = ["Read commas in numbers as decimal points."] * any(c.mark == "," for c in columns)
+    if separator == ";" and not notes:
+        dotted = [cell for column in columns for cell in column.cells(20) if "." in cell]
+        if dotted and all(map(is_number, dotted)) and not decimal_mark(dotted):
+            notes.append(f"Read {dotted[0]} and the like as decimals, not as thousands.")
+    used = [c for c in columns if lines and (c.name or c.words != [""] or c.codes.min() < 0)]
+    if not used:
+        raise InputError("There is a header but no rows." if header else "There are no rows.")
+    if header is None:
+        for number, column in enumerate(used, 1):
+            column.name = f"x{number}"
+    return Table(tuple(used), header is not None, np.array(lines), tuple(notes))
+
+
+def _joined(cells: list[str], width: int, column: int) -> str:
+    return "\0".join(cells[column::width])
+
+
+def _batches(
+    rows: Iterable[Record | Block], size: int, lines: "array[int]"
+) -> Iterator[list[str] | Block]:
+    """Blocks, and the cells of the whole rows between them. Adds to `lines`."""
+    cells: list[str] = []
+    for item in rows:
+        if isinstance(item, Block):
+            if cells:
+                yield cells
+            cells = []
+            lines.frombytes(np.arange(item.line, item.line + len(item), dtype="i").tobytes())
+            yield item
+        else:
+            lines.append(item[0])
+            cells += item[1]
+            if len(cells) >= size:
+                yield cells
+                cells = []
+    if cells:
+        yield cells
