@@ -232,3 +232,8 @@ def test_a_longer_name_for_an_option_suggests_it(tmp_path):
     path = written(tmp_path, 'builtin = "xor"\n[settings]\nlearning_rate = 1', "p.toml")
     with pytest.raises(InputError, match="Did you mean 'rate'"):
         load(path, {})
+
+
+def test_an_empty_label_column_is_named():
+    with pytest.raises(InputError, match="The label, column 'class', is empty"):
+        read("a,b,class\n1,2,\n3,4,NA\n")

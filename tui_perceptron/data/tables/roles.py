@@ -91,6 +91,8 @@ def _guess_label(profiles: list[Profile]) -> Roles:
 
 def _check_label(label: Profile) -> None:
     words, codes = label.column.words, label.column.codes
+    if not label.filled:
+        raise InputError(f"The label, {label.title}, is empty. Name another with --label.")
     if label.distinct > 2 and _ends_in_total(label):
         raise label.refusal(-1, "looks like a summary of the rows, not a class. Remove the line.")
     for code, word in enumerate(words[:MOST_GUESSED]):
