@@ -9,6 +9,7 @@ from tui_perceptron.app.against import mark_against
 from tui_perceptron.app.panels.board import Board
 from tui_perceptron.app.session import Session
 from tui_perceptron.core.run import Run
+from tui_perceptron.core.settings import PRESETS, SOURCES
 from tui_perceptron.data.problem import load
 
 
@@ -260,3 +261,50 @@ async def test_keys_typed_ahead_reach_the_dialog_that_they_open():
         app.post(*"g12", "enter", *"b3", "enter", "escape", "r")
         await app.settle()
         assert app.session.cursor == 15
+
+
+@sync
+async def test_a_new_holdout_after_an_edit_splits_all_the_rows():
+    async with opened("iris", features="3,4", holdout=0.3, epochs=2) as app:
+        await app.press("e space escape e tab space escape")
+        problem = app.session.problem
+        assert (len(problem.data.train), len(problem.data.test)) == (107, 45)
+        data = problem.with_options({**problem.options, "holdout": 0.5}).data
+        assert (len(data.train), len(data.test)) == (76, 76)
+
+
+@sync
+async def test_an_order_that_an_edit_resets_is_said():
+    async with opened(order="4,3,1,2") as app:
+        for key in "e space", "escape":
+            assert "The listed order no longer fits" in await app.press(key)
+
+
+@pytest.mark.parametrize(("options", "epochs"), [({}, 1000), ({"epochs": 7}, 7)])
+@sync
+async def test_new_rows_keep_only_a_limit_that_the_user_chose(options, epochs):
+    async with opened(**options) as app:
+        await app.press("e t ctrl+l")
+        await app.tap(*"1 1 a", "enter", *"3 2 b")
+        await app.press("ctrl+s escape")
+        assert app.session.run.settings.epochs == epochs
+
+
+@sync
+async def test_saving_again_offers_the_same_file():
+    Path("mine.toml").write_text('name = "Homework"\nrows = "1,1,a\\n2,3,b"')
+    async with opened("mine.toml") as app:
+        assert "mine.toml is already there" in await app.press("e space escape w enter")
+        await app.press("y")
+        assert load("mine.toml", {}).name == "Homework"
+        await app.press("w")
+        await fill(app, "other")
+        assert "other.toml is already there" in await app.press("enter s enter w enter")
+
+
+@sync
+async def test_each_preset_names_its_source():
+    async with opened() as app:
+        await app.press("s")
+        for name in PRESETS:
+            assert SOURCES[name] in await app.press("right")

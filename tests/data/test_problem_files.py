@@ -174,3 +174,25 @@ def test_the_command_line_gives_the_same_problem(tmp_path):
     typed = {name[2:]: value for name, value in zip(words[::2], words[1::2], strict=True)}
     assert content(load(source, typed)) == content(problem)
     assert command_line(PROBLEMS["edited"](tmp_path)) is None
+
+
+@pytest.mark.parametrize("changed", ["train.csv", "test.csv"])
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("1,a\n2,b\n")])
+def test_rows_whose_file_has_changed_are_saved_as_they_were_read(tmp_path, changed, change):
+    for name in "train.csv", "test.csv":
+        (tmp_path / name).write_text("".join(f"{n / 2},{'ab'[n % 2]}\n" for n in range(1500)))
+    problem = load(str(tmp_path / "train.csv"), {"test": str(tmp_path / "test.csv")})
+    assert command_line(problem)
+    change(tmp_path / changed)
+    save_problem(problem, saved := tmp_path / "p.toml")
+    assert content(load(str(saved), {})) == content(problem)
+    assert command_line(problem) is None
+
+
+@pytest.mark.parametrize(
+    ("key", "hint"), [("lr", "'rate'"), ("max_iter", "'epochs'"), ("zzz", "options are preset, ")]
+)
+def test_a_key_from_elsewhere_is_pointed_to_ours(tmp_path, key, hint):
+    (path := tmp_path / "p.toml").write_text(f"{ROWS}[settings]\n{key} = 1")
+    with pytest.raises(InputError, match=hint):
+        load(str(path), {})

@@ -30,12 +30,20 @@ class Draft:
     def x(self) -> Array:
         return np.array(self.points, float).reshape(-1, self.base.data.inputs)
 
+    @property
+    def _resets(self) -> dict[str, str]:
+        shape = len(self.points), len(self.base.data.features)
+        return _unfitting(self.base, shape, len(set(self.labels)))
+
+    @property
+    def remark(self) -> str:
+        """What the edits do to the settings."""
+        return " ".join(_said(self._resets))
+
     def problem(self) -> Problem:
-        shape, base = (len(self.points), len(self.base.data.features)), self.base
-        fitted = base.with_options(
-            {**base.options, **_unfitting(base, shape, len(set(self.labels)))}
-        )
-        return fitted.with_rows(self.x, self.labels)
+        fitted = self.base.with_options({**self.base.options, **self._resets})
+        problem = fitted.with_rows(self.x, self.labels)
+        return replace(problem, notes=(*_said(self._resets), *problem.notes))
 
     def added(self, point: Point, label: str) -> "Draft":
         return replace(self, points=(*self.points, point), labels=(*self.labels, label))
@@ -81,12 +89,23 @@ def typed_problem(text: str, like: Problem) -> Problem:
     if not (old.sparse or new.sparse) and list(new.features) == list(old.features[: old.inputs]):
         edited = replace(Draft.of(typed), base=like).problem()
         return replace(edited, notes=(*typed.notes, *edited.notes))
-    options = {} if old.is_text or new.is_text else changes(like.settings, resolve())
-    problem = typed.with_options(
-        {**options, **_unfitting(like, new.train.x.shape, len(new.classes))}
-    )
+    options = {} if old.is_text or new.is_text else _handed_on(like)
+    resets = _unfitting(like, new.train.x.shape, len(new.classes))
+    problem = typed.with_options(options | resets)
     dropped = ["The test rows were left behind, since the features have changed."] * bool(old.test)
-    return replace(problem, notes=(*problem.notes, *dropped))
+    return replace(problem, notes=(*problem.notes, *_said(resets), *dropped))
+
+
+def _handed_on(old: Problem) -> dict[str, object]:
+    """Its settings, for new rows. A problem file's limit on epochs was chosen for its own rows."""
+    settings = changes(old.settings, resolve())
+    return {n: value for n, value in settings.items() if n != "epochs" or n in old.options}
+
+
+def _said(resets: dict[str, str]) -> list[str]:
+    return [
+        f"The listed {name} no longer fits, so it is now {new}." for name, new in resets.items()
+    ]
 
 
 def _unfitting(old: Problem, shape: tuple[int, ...], classes: int) -> dict[str, str]:
@@ -105,5 +124,5 @@ def _unfitting(old: Problem, shape: tuple[int, ...], classes: int) -> dict[str, 
 def blank_draft(like: Problem) -> Draft:
     """No points, on a plane of x1 and x2 with classes 0 and 1."""
     start = from_table_text("new problem", "x1,x2,label\n0,0,0\n1,1,1\n", {})
-    base = start.with_options(changes(like.settings, resolve()) | _unfitting(like, (0, 2), 2))
+    base = start.with_options(_handed_on(like) | _unfitting(like, (0, 2), 2))
     return Draft(base, (), (), base.data.classes)

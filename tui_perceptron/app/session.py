@@ -38,6 +38,7 @@ class Session:
     quiz: "Quiz | None" = None
     news: str = ""  # said until the cursor next moves
     unsaved: bool = False
+    file: str = ""  # the problem file that it was last saved as or opened from
     updates_only: bool = False
     trail_by: str | None = None
     view_number: int = 0
@@ -47,13 +48,15 @@ class Session:
 
     @staticmethod
     def of(problem: Problem) -> "Session":
-        return Session(problem, Run(problem.data, problem.settings, CHECKPOINT_MEMORY))
+        file = problem.source if problem.source.lower().endswith(".toml") else ""
+        return Session(problem, Run(problem.data, problem.settings, CHECKPOINT_MEMORY), file=file)
 
     def successor(self, problem: Problem) -> "Session":
         """Another problem, at the same step and seen in the same way."""
         session = Session.of(problem)
         session.cursor, session.unsaved, session.trail_by = self.cursor, self.unsaved, self.trail_by
         session.updates_only, session.breakpoints = self.updates_only, self.breakpoints
+        session.file = self.file
         if problem.data.inputs == self.run.data.inputs:
             session.view_number, session.pair = self.view_number, self.pair
         return session

@@ -17,6 +17,15 @@ from .errors import InputError, suggestion
 from .numbers import plain, written
 
 MOST_DIGITS = 30
+_ELSEWHERE = {  # what books and libraries call our options
+    **dict.fromkeys(("lr", "eta", "eta0", "alpha"), "rate"),
+    **dict.fromkeys(("max_iter", "n_iter", "iterations"), "epochs"),
+    **dict.fromkeys(("weights", "start", "coef_init"), "init"),
+    "theta": "threshold",
+    "shuffle": "order",
+    "random_state": "seed",
+    "fit_intercept": "bias",
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,9 @@ def options_of(declared: Any) -> dict[str, Option]:
 def read_all(values: Mapping[str, object], known: Mapping[str, Option]) -> dict[str, Any]:
     for name in values:
         if name not in known:
-            raise InputError(f"There is no option {name!r}.{suggestion(name, known)}")
+            meant = _ELSEWHERE.get(name.lower(), name)
+            hint = suggestion(meant, known) or f" The options are {', '.join(known)}."
+            raise InputError(f"There is no option {name!r}.{hint}")
     return {name: known[name].read(value) for name, value in values.items()}
 
 

@@ -141,6 +141,15 @@ PRESETS = {
     "lihang": _book("pm1", "label", "mistake"),
     "sklearn": _book("pm1", "label", "mistake", multiclass="ovr", order="shuffle"),
 }
+SOURCES = {
+    "hackeling": "Hackeling, Mastering Machine Learning with scikit-learn.",
+    "negnevitsky": "Negnevitsky, Artificial Intelligence.",
+    "fausett": "Fausett, Fundamentals of Neural Networks.",
+    "raschka": "Raschka, Python Machine Learning, 1st edition.",
+    "cs188": "UC Berkeley's CS188 notes.",
+    "lihang": "Li Hang, Statistical Learning Methods.",
+    "sklearn": "scikit-learn's Perceptron.",
+}
 # scikit-learn damps the bias update by 0.01 on sparse input, which is a bias input of 0.1.
 PRESETS_ON_TEXT = {"sklearn": {"tfidf": "plain", "bias": "0.1"}}
 RESET_BY_PRESETS = ("bias", "threshold", "margin", "multiclass", "variant")

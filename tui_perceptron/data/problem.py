@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..core.dataset import Dataset
 from ..core.errors import InputError
 from ..core.numbers import Array
@@ -80,7 +82,11 @@ class Problem:
         if data.sparse:
             raise InputError("Only dense rows of numbers can be edited.")
         encoder = replace(self.unscaled.encoder, degree=1)
-        train = replace(examples.from_values(x, labels, DataOptions()), encoder=encoder)
+
+        def of_points(x: Array, labels: Sequence[str]) -> Examples:
+            return replace(examples.from_values(x, labels, DataOptions()), encoder=encoder)
+
+        train = of_points(x, labels)
         if train.x is None or train.x.shape[1] != data.inputs:
             raise InputError(f"Each row needs {data.inputs} numbers.")
         test = data.test and Examples(
@@ -92,12 +98,17 @@ class Problem:
         if data.binary and len(names) == 2 and positive in names:
             kept["positive"] = positive
 
+        held_out = bool(self.data_options.holdout) or self.origin.held_out
+
         def make(options: DataOptions) -> Pair:
             if options.features:
                 raise InputError("--features cannot pick from edited points. Save them first.")
+            if held_out and options.holdout and data.test:  # a new split is of all the rows
+                every = np.vstack([x, data.test.x[:, : data.inputs]])
+                return of_points(every, [*labels, *(data.classes[k] for k in data.test.y)]), None
             return train, test or None
 
-        origin = self.origin.in_memory(make, _of_rule(self.origin.file.options))
+        origin = self.origin.in_memory(make, _of_rule(self.origin.file.options), held_out)
         return build(origin, _of_rule(self.options) | kept)
 
 

@@ -14,7 +14,7 @@ from .options import DataOptions
 from .saved.problem_format import ProblemFile, read_problem_file
 from .tables.read import name_of, read_table, table_from_text
 from .tables.table import Table
-from .wording import Progress, about, quietly
+from .wording import Progress, about
 
 if TYPE_CHECKING:
     from .texts.corpus import Corpus
@@ -29,7 +29,9 @@ class Source:
     given: str  # as typed for DATA, or empty for rows that exist only in memory
     file: ProblemFile
     make: Callable[[DataOptions], Pair] | None = None  # for rows that were never a table
+    held_out: bool = False  # whether the test rows that `make` gives came from a holdout
     _read: dict[tuple[object, ...], object] = field(default_factory=dict)
+    _stamps: dict[str, object] = field(default_factory=dict)  # of each file, when it was read
 
     def table(
         self, options: DataOptions, progress: Progress, known: Sequence[str] = ()
@@ -41,13 +43,18 @@ class Source:
         if path is None or holds_texts(path):
             return None
         key = (path,) if path == "-" else (path, options.encoding, options.sheet)
+        self._stamps.setdefault(path, _stamp(path))
         return self._once(
             key, lambda: read_table(path, options.encoding, progress, options.sheet, known)
         )
 
-    def test_table(self, given: str, options: DataOptions) -> Table | None:
-        """The table that --test named, once `examples` has read it."""
-        return self._other(given).table(replace(options, sheet=None), quietly)
+    @property
+    def changed_files(self) -> set[str]:
+        """Those that no longer hold what was read from them."""
+        return {path for path, stamp in self._stamps.items() if _stamp(path) != stamp}
+
+    def test_source(self, given: str) -> "Source":
+        return self._once(("test", given), lambda: open_source(given))
 
     def examples(self, options: DataOptions, seed: int, progress: Progress) -> Pair:
         train, test = self._own(options, seed, progress)
@@ -86,7 +93,7 @@ class Source:
     ) -> Examples:
         if given == "-" == self.file.data:
             raise InputError("Standard input cannot hold both the training and the test rows.")
-        other = self._other(given)
+        other = self.test_source(given)
         if table := other.table(replace(options, sheet=None), progress, train.encoder.names):
             with about(other.name):
                 return examples.like(train, table)
@@ -95,9 +102,6 @@ class Source:
         corpus = other._corpus(options, progress)
         texts = corpus.test_texts or corpus.texts
         return examples.from_texts(texts, corpus.test_labels or corpus.labels, corpus.notes)
-
-    def _other(self, given: str) -> "Source":
-        return self._once(("test", given), lambda: open_source(given))
 
     def _typed(self, text: str, known: Sequence[str]) -> Table:
         with about(self.name):
@@ -119,10 +123,12 @@ class Source:
         return cast(Read, self._read[key])
 
     def in_memory(
-        self, make: Callable[[DataOptions], Pair], options: Mapping[str, object]
+        self, make: Callable[[DataOptions], Pair], options: Mapping[str, object], held_out: bool
     ) -> "Source":
         """The same name over other rows."""
-        return Source(self.name, "", ProblemFile(self.file.description, options=options), make)
+        old = self.file
+        file = ProblemFile(old.description, old.name, old.credit, options=options)
+        return Source(self.name, "", file, make, held_out)
 
 
 def open_source(given: str) -> Source:
@@ -133,8 +139,15 @@ def open_source(given: str) -> Source:
         raise InputError(f"There is no file or built-in {given!r}.{_nearest(given)}")
     if given.lower().endswith(".toml") and Path(given).is_file():
         file = read_problem_file(Path(given), None)
-        return Source(file.name or Path(given).stem, given, file)
+        return Source(file.name or Path(given).stem, given, file, _stamps={given: _stamp(given)})
     return Source(name_of(given), given, ProblemFile(data=given))
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    if path == "-" or not Path(path).is_file():
+        return None
+    status = Path(path).stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _nearest(given: str) -> str:

@@ -122,7 +122,7 @@ class Editor(Dialog):
                 return None, str(error)
             halt = to_halt(tried.run, 0, (), lambda _: monotonic() < deadline)
             tried.scene = make_scene(tried.run, halt.step)
-            return tried, f"{ending(tried.run, halt.cycle)}\n{MOUSE}"
+            return tried, f"{ending(tried.run, halt.cycle)}\n{draft.remark or MOUSE}"
 
         def ran(outcome: tuple[Session | None, str]) -> None:
             tried, message = outcome
@@ -201,7 +201,7 @@ class Editor(Dialog):
             self.complain(str(error))
             unless_unsaved(self.app, True, self.action_close)
             return
-        session.drafts = self._history
+        session.drafts, session.news = self._history, self._board.draft.remark
         self.action_close()
         _adopt(self._tracer, session)
 
@@ -236,6 +236,8 @@ def _fits_the_board(session: Session) -> bool:
 def _adopt(tracer: Tracer, session: Session) -> None:
     session.unsaved, had_ended = True, tracer.session.has_ended
     session.cursor *= not had_ended
+    if session.problem.name == tracer.session.problem.name:
+        session.file = tracer.session.file
     tracer.adopt(session)
     if had_ended:
         tracer.navigator.run()

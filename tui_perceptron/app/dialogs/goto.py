@@ -30,7 +30,7 @@ class Goto(Form):
     def action_submit(self) -> None:
         text = re.sub(r"[\s,_]", "", self.value("place").lower())
         if not (match := re.fullmatch(r"(?:(e|epoch)|s|step)?([0-9]{1,18})", text)):
-            self.complain(HELP)
+            self.complain(f"That is not a place in a run. {HELP}")
             return
         self.action_close()
         self._navigator.go(

@@ -95,7 +95,10 @@ class PreviewForm(Loader):
             summary += paragraphs(map(safe, seen.problem.notes), width, "muted")
         else:
             summary = paragraphs([safe(seen.error)], width, "bad")
-        return [*self._sample(width), *summary]
+        lines = [*self._sample(width), *summary]
+        if seen.problem and len(lines) > height:
+            lines[height - 1 :] = [[("… After loading, i shows all the notes.", "muted italic")]]
+        return lines
 
     def _sample(self, width: int) -> list[Line]:
         seen = self._seen

@@ -4,7 +4,7 @@ from textual.widget import Widget
 
 from ...core.comparison import rate_remark
 from ...core.errors import InputError
-from ...core.settings import PRESET, SETTINGS, Settings, changes, preset_options, resolve
+from ...core.settings import PRESET, SETTINGS, SOURCES, Settings, changes, preset_options, resolve
 from ...data.options import ALL_OPTIONS, DATA_OPTIONS
 from ...data.wording import Progress
 from ..panels.keybar import Hint
@@ -63,6 +63,7 @@ class SettingsForm(Form):
         filled = resolve(vars(typed) | undone | self._from_preset)
         for name, option in SETTINGS.items():
             self.fields[name].entry.value = shown(option, getattr(filled, name))
+        self.tell(SOURCES.get(self.value("preset"), PRESET.help))
 
     def _options(self) -> dict[str, object]:
         """As few as give these settings, so that the command line stays short."""

@@ -57,6 +57,9 @@ class TypedTable(Dialog):
             self._use(session)
 
         text = self._area.text
+        if text and text == self._text:
+            self.action_close()
+            return
         self.work(lambda _: Session.of(typed_problem(text, self._like)), done)
 
     def action_leave(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from subprocess import list2cmdline
 from typing import Any
@@ -17,7 +18,7 @@ from ..builtins import NAMES
 from ..files import write_whole
 from ..options import ALL_OPTIONS, DataOptions, typed_names
 from ..problem import Problem
-from ..source import open_source
+from ..source import Source, open_source
 from ..tables.delimited import as_csv
 from ..tables.read import table_from_text
 from ..tables.table import Table
@@ -38,7 +39,9 @@ def problem_toml(problem: Problem, folder: Path) -> str:
     """For a file in `folder`. Small, typed and edited data goes inline, and the rest by path."""
     file = problem.origin.file
     rows, options = _edited(problem) if problem.origin.make else _as_read(problem, folder)
-    about = {"version": VERSION, "description": file.description, "credit": file.credit}
+    about = {"version": VERSION} | {
+        key: getattr(file, key) for key in ("name", "description", "credit")
+    }
     settings = {
         name: list(value) if name in _LISTS else as_data(value)
         for name, value in (options | _rule_options(problem)).items()
@@ -51,9 +54,12 @@ def problem_toml(problem: Problem, folder: Path) -> str:
 
 
 def command_line(problem: Problem) -> str | None:
-    """None when the rows exist only in memory, or an option has no spelling on the command line."""
-    options = read_all(problem.options, ALL_OPTIONS)
-    if problem.source in ("", "-") or options.get("test") == "-":
+    """None when no file holds the rows now, or an option has no spelling on the command line."""
+    options, origin = read_all(problem.options, ALL_OPTIONS), problem.origin
+    test = problem.data_options.test
+    if problem.source in ("", "-") or test == "-" or origin.changed_files:
+        return None
+    if test and origin.test_source(test).changed_files:
         return None
     words = ["tui-perceptron", "./" * problem.source.startswith("-") + problem.source]
     for name, value in options.items():
@@ -61,7 +67,7 @@ def command_line(problem: Problem) -> str | None:
             words += [f"--{name}", typed_names(value) if name in _LISTS else as_text(value)]
         elif value:
             words.append(f"--{name}")
-        elif problem.origin.file.options.get(name):
+        elif origin.file.options.get(name):
             return None
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
@@ -84,23 +90,36 @@ def _as_read(problem: Problem, folder: Path) -> tuple[dict[str, str], dict[str, 
         rows = {"builtin": builtin}
         if chosen.test == open_source(builtin).file.options.get("test"):
             options.pop("test", None)
-    elif text := _inline(origin.table(chosen, quietly), file.data == "-"):
+    elif text := _inline(origin.table(chosen, quietly), not _on_disk(origin)):
         rows = {"rows": text}
     else:
-        rows = {"data": _path_from(folder, file.data or "-")}
+        rows = {"data": _path_from(folder, origin)}
     if test := options.pop("test", None):
-        if text := _inline(origin.test_table(test, chosen), test == "-" or test in NAMES):
+        other = origin.test_source(test)
+        table = other.table(replace(chosen, sheet=None), quietly)
+        if text := _inline(table, test in NAMES or not _on_disk(other)):
             rows["test_rows"] = text
         else:
-            options["test"] = _path_from(folder, open_source(test).file.data or "-")
+            options["test"] = _path_from(folder, other)
     elif file.test_rows is not None:
         rows["test_rows"] = file.test_rows
     return rows, options
 
 
-def _path_from(folder: Path, path: str) -> str:
-    if path == "-" or not (Path(path).is_file() or Path(path).is_dir()):
-        raise InputError("These rows cannot be saved inline. Keep them in a file and open that.")
+def _on_disk(source: Source) -> bool:
+    """Whether its path still leads to the rows that were read."""
+    path = source.file.data or "-"
+    there = path != "-" and (Path(path).is_file() or Path(path).is_dir())
+    return there and path not in source.changed_files
+
+
+def _path_from(folder: Path, source: Source) -> str:
+    path = source.file.data
+    if not path or not _on_disk(source):
+        raise InputError(
+            "No file holds these rows now, and they cannot be saved inline. "
+            "Keep them in a file and open that."
+        )
     try:
         return Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
     except ValueError:  # on another drive
