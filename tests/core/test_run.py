@@ -86,7 +86,9 @@ def test_numbers_of_any_size_equal_the_oracle(problem, places, power, size):
     sizes = {"margin": Decimal(1).scaleb(-places), "rate": Decimal(3).scaleb(power)}
     run = interpreted(data, replace(options, arithmetic="exact", **sizes)).advance()
     after = fractions(run.trace(0, len(run)).after, run.arithmetic.weight.denominator)
-    assert after == [step[3] for step in oracle_of(run).steps]
+    oracle, result = oracle_of(run), run.result_at(len(run))
+    assert after == [step[3] for step in oracle.steps]
+    assert fractions(result.raw, result.denominator) == oracle.result()
 
 
 @given(problems(), st.sampled_from(["exact", "float"]), st.randoms())

@@ -6,7 +6,7 @@ from math import floor
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracle import dataset
 from scipy.optimize import linprog
@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import resolve
 from tui_perceptron.core.verdict import judge
+from tui_perceptron.data.problem import from_arrays
 from tui_perceptron.render.prose.verdict import describe, ending
 
 GATE = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -247,3 +248,37 @@ def test_endings():
     run = start(*KITTENS, epochs=2)
     assert ending(run.advance(5), None) == "Not finished: 5 steps and 3 updates so far."
     assert ending(run.advance(), None).startswith("Stopped at the limit of 2 epochs")
+
+
+def judged(rows, labels, **options):
+    problem = from_arrays(rows, labels, {"epochs": 50, **options})
+    run = Run(problem.data, problem.settings).advance()
+    return run, judge(run)
+
+
+@pytest.mark.parametrize("arithmetic", ["auto", "exact"])
+@given(st.lists(st.integers(1, 30), min_size=4, max_size=4), st.sampled_from([0, 10**4, 10**8]))
+@example([9, 9, 6, -3], 0)
+def test_a_midpoint_is_never_called_separable_once_standardized(arithmetic, tenths, far):
+    a, b, da, db = tenths
+    rows = [[(far + a + n * da) / 10, (b + n * db) / 10] for n in range(3)]
+    _, verdict = judged(rows, [1, 0, 1], standardize=True, arithmetic=arithmetic)
+    assert (verdict.separable or None, verdict.margin) == (None, None)
+
+
+def test_a_float_run_that_converges_by_rounding_proves_nothing():
+    rows = [[0.1, 0.2], [0.15, 0.15], [0.2, 0.1]]
+    run, verdict = judged(rows, [1, 0, 1], arithmetic="float", init="-0.3,1,1")
+    assert (run.converged, run.updates, verdict.separable) == (True, 0, False)
+    assert describe(run, verdict)[-1] == "Only rounding let the run end."
+
+
+@pytest.mark.parametrize("arithmetic", ["auto", "exact"])
+def test_squares_too_long_for_a_float_are_judged_by_their_true_values(arithmetic):
+    x = [1700000001, 1700000002, 1700000003]
+    _, verdict = judged([[v] for v in x], [1, 0, 1], degree=2, arithmetic=arithmetic)
+    normals = [[t * Fraction(v) ** n for n in range(3)] for v, t in zip(x, (1, -1, 1), strict=True)]
+    assert verdict.separable
+    assert verdict.margin == pytest.approx(
+        float(shortest_weights(np.array(normals))) ** -0.5, rel=1e-9, abs=0
+    )

@@ -4,10 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.sparse import csc_matrix
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from tui_perceptron.core.errors import InputError
+from tui_perceptron.core.products import with_products
 from tui_perceptron.data.preview import preview
 from tui_perceptron.data.problem import from_arrays, from_table_text, load
 
@@ -237,3 +240,23 @@ def test_a_longer_name_for_an_option_suggests_it(tmp_path):
 def test_an_empty_label_column_is_named():
     with pytest.raises(InputError, match="The label, column 'class', is empty"):
         read("a,b,class\n1,2,\n3,4,NA\n")
+
+
+@given(st.decimals(-999, 999, places=4), st.decimals(-999, 999, places=3), st.floats(-1e9, 1e9))
+def test_a_rows_products_are_exact_whatever_the_other_rows_hold(a, b, other):
+    row = with_products(np.array([[float(a), float(b)], [other, 1 / 3]]))[0]
+    assert row.tolist() == list(map(float, (a, b, a * a, a * b, b * b)))
+
+
+@pytest.mark.parametrize(
+    ("x", "options", "what"),
+    [
+        ([[2**53 + 1], [2**53]], {}, "the largest whole numbers"),
+        ([[651.351047], [1]], {"degree": 2}, "squares and products"),
+        ([[0.1], [0.7]], {"standardize": True}, "standardized values"),
+        ([[651.351], [1e-9]], {"degree": 2}, None),
+    ],
+)
+def test_an_exact_run_says_what_was_rounded_before_it(x, options, what):
+    notes = from_arrays(x, [0, 1], {"arithmetic": "exact", **options}).notes
+    assert [f"so {what} may be rounded" in note for note in notes] == [True] * bool(what)

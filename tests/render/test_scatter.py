@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracle import dataset
 
-from tui_perceptron.core.dataset import with_products
+from tui_perceptron.core.products import with_products
 from tui_perceptron.core.run import Run
 from tui_perceptron.core.settings import resolve
 from tui_perceptron.data.problem import from_arrays

@@ -128,3 +128,20 @@ def test_a_filled_in_worksheet_is_marked(call, tmp_path):
     answers[-1] = answers[-1].rsplit("|", 2)[0] + "| 999 |"
     (tmp_path / "t.md").write_text(page + "\n".join(answers), "utf-8")
     assert "w2[C] is 999" in call("check t.md e/problem.toml")[1]
+
+
+@pytest.mark.parametrize("format", ["csv", "md", "table"])
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ("300000000000,b 700000000000,a", ""),
+        ("312345678901,b 700000000000,a", "--degree 2 --arithmetic exact"),
+        ("-6000,a 7000,a -2000,b 9000,b", "--init 534.461102337428,-0.6"),
+    ],
+)
+def test_check_passes_our_own_large_floats(call, tmp_path, format, rows, options):
+    (tmp_path / "d.csv").write_text("\n".join(["x,label", *rows.split()]))
+    problem = f"d.csv --epochs 2 {options}"
+    (tmp_path / "t.txt").write_text(call(f"trace {problem} --format {format}")[1])
+    assert call(f"check t.txt {problem}")[0] == 0
+    assert call(f"check t.txt {problem} --rate 1.001")[0] == 1

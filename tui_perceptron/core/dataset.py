@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from .errors import InputError, suggestion
-from .numbers import FAITHFUL, Array, largest, places_of
+from .numbers import Array
 
 Matrix = Any  # a C-ordered float64 array, or a scipy.sparse.csr_array
 MOST_CLASSES = 1000
@@ -35,6 +34,7 @@ class Dataset:
     test: Rows | None = None
     positive: int = 1  # an index into classes; it matters only when there are two
     degree: int = 1  # at 2, the last columns are the squares and products of the first
+    noise: float = 0  # how many times its own last digit a value may be off, from standardizing
 
     def __post_init__(self) -> None:
         if len(self.classes) < 2:
@@ -80,17 +80,3 @@ def positive_class(classes: Sequence[str], name: str | None = None) -> int:
     if name not in classes:
         raise InputError(f"There is no class {name!r}.{suggestion(name, classes)}")
     return classes.index(name)
-
-
-def with_products(x: Array) -> Array:
-    """The columns, then their squares and products, which stay exact decimals where they can."""
-    first, second = np.triu_indices(x.shape[1])
-    products, places = x[:, first] * x[:, second], places_of(x)
-    if places is not None and largest(products) * 100.0**places < FAITHFUL:
-        products = products.round(2 * places)
-    return np.ascontiguousarray(np.hstack([x, products]))
-
-
-def names_with_products(names: Sequence[str]) -> tuple[str, ...]:
-    pairs = combinations_with_replacement(range(len(names)), 2)
-    return (*names, *(f"{names[i]}^2" if i == j else f"{names[i]}*{names[j]}" for i, j in pairs))

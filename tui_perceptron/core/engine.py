@@ -180,7 +180,8 @@ class Engine:
         """Unused, it is a stand-in with the same layout, so that one compiled build serves both."""
         start = self.arithmetic.start
         shape = start.shape if averaged else (2, 2)
-        return np.zeros(shape, order="C" if start.flags.c_contiguous else "F")
+        dtype = object if start.dtype == object else float  # 64-bit integers would overflow
+        return np.zeros(shape, dtype, order="C" if start.flags.c_contiguous else "F")
 
     def _plain_order(self) -> Array:
         listed = self._settings.order

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .numbers import Array, as_integers, decimals_in, scaled
+from .products import products
 
 EPSILON = float(np.finfo(float).eps)
 _NO_LINE = -1
@@ -27,6 +28,7 @@ class System:
     winners: Array
     losers: Array
     needs: Array  # True where the lead must reach 1
+    factors: int = 0  # if not 0, the columns after these are their products, perhaps rounded
 
     @property
     def width(self) -> int:
@@ -61,7 +63,10 @@ class System:
 
     def exact_normals(self, which: Array) -> tuple[Array, int]:
         """The same as integers, with the number that they were multiplied by."""
-        integers, places = as_integers(self.x[self.rows[which]], decimals_in(self.bias))
+        x = self.x[self.rows[which], : self.factors or None]
+        integers, places = as_integers(x, decimals_in(self.bias))
+        if self.factors:
+            integers, places = np.hstack([integers * 10**places, products(integers)]), 2 * places
         return self._spread(which, scaled(self.bias, places), integers), 10**places
 
     def _spread(self, which: Array, bias: float, x: Array) -> Array:

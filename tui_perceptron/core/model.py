@@ -42,25 +42,29 @@ class Model:
 
     def predict(self, x: Matrix) -> Array:
         """Each row's class index, or NO_CLASS."""
-        sums, threshold = self.sums(x), float(self.settings.threshold)
+        sums = self.sums(x)
         predictions = self.decide(sums)
         dense = isinstance(x, np.ndarray)
         if not dense and self.raw.dtype.kind == "f":
             return predictions
         # Rounding matters only next to a tie, so only those rows are worked out with care.
-        size = np.abs(self.lines)
-        reach = size[:, 1:].sum(axis=1).max() * largest(x if dense else x.data)
-        reach += size[:, 0].max() * abs(self.bias_input)
-        if len(self.raw) == 1:
-            gaps = np.abs(sums[:, 0] - threshold)
-        else:
-            gaps = np.diff(np.partition(sums, -2, axis=1)[:, -2:])[:, 0]
-        close = np.flatnonzero(gaps < 1e-12 * reach)
+        close = self.near_ties(x, sums)
         batch = max(1, _CELLS_AT_ONCE // self.raw.size)
         for at in range(0, len(close), batch):
             rows = close[at : at + batch]
             predictions[rows] = self._predict_with_care(x[rows] if dense else x[rows].toarray())
         return predictions
+
+    def near_ties(self, x: Matrix, sums: Array, noise: float = 0) -> Array:
+        """The rows whose class rounding could decide. See Dataset for `noise`."""
+        size = np.abs(self.lines)
+        reach = size[:, 1:].sum(axis=1).max() * largest(x if isinstance(x, np.ndarray) else x.data)
+        reach += size[:, 0].max() * abs(self.bias_input)
+        if len(self.raw) == 1:
+            gaps = np.abs(sums[:, 0] - float(self.settings.threshold))
+        else:
+            gaps = np.diff(np.partition(sums, -2, axis=1)[:, -2:])[:, 0]
+        return np.flatnonzero(gaps < 1e-12 * (1 + noise) * reach)
 
     def wrong(self, rows: Rows) -> Array:
         return np.asarray(self.predict(rows.x) != rows.y)

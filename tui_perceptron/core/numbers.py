@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 FAITHFUL = 1e15
-_MOST_PLACES = 22  # the largest power of ten that a float64 holds exactly
+MOST_PLACES = 22  # the largest power of ten that a float64 holds exactly
 _CHUNK = 1 << 14
 
 
@@ -23,9 +23,22 @@ def places_of(values: Array) -> int | None:
         chunk = flat[at : at + _CHUNK]
         while not np.array_equal(np.rint(chunk * 10.0**places) / 10.0**places, chunk):
             places += 1
-            if places > _MOST_PLACES or largest(chunk) * 10.0**places >= FAITHFUL:
+            if places > MOST_PLACES or largest(chunk) * 10.0**places >= FAITHFUL:
                 return None
     return places if largest(flat) * 10.0**places < FAITHFUL else None
+
+
+def as_decimals(values: Array) -> tuple[Array, Array]:
+    """Each value's digits as a whole number, and its places. NaN digits where 15 are too few."""
+    digits, places = np.full(values.shape, np.nan), np.zeros(values.shape, np.int8)
+    for place in range(MOST_PLACES + 1):
+        whole = np.rint(values * 10.0**place)
+        possible = np.isnan(digits) & (np.abs(whole) < FAITHFUL)
+        if not possible.any():
+            break
+        found = possible & (whole / 10.0**place == values)
+        digits[found], places[found] = whole[found], place
+    return digits, places
 
 
 def largest(values: Array) -> float:

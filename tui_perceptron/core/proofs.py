@@ -28,10 +28,10 @@ class Margin:
     bound: int | None  # floor(R^2 / size^2), with R the longest row. For one line of weights only
 
 
-def find_conflict(system: System, deadline: float, rounded: bool) -> tuple[int, ...]:
+def find_conflict(system: System, deadline: float, noise: float) -> tuple[int, ...]:
     """Rows that no weights get all right, or none when some weights get every row right.
 
-    `rounded` says that the last digits of the data are noise, as after standardizing.
+    `noise` is 0 for exact data, or else how many times its last digit a value may be off.
     """
     scale = np.tile(1 / np.where(system.sizes > 0, system.sizes, inf), system.lines)
     if system.lines > 1:
@@ -39,14 +39,14 @@ def find_conflict(system: System, deadline: float, rounded: bool) -> tuple[int, 
     quick = FloatSolver(system, deadline, scale)
     with suppress(FloatingPointError):
         if quick.solve(_NONE):
-            if _least_lead(system, quick.weights) > 0:
+            if _least_lead(system, quick.weights) > noise * system.rounding(quick.weights):
                 return ()
         elif _surely_conflict(system, np.array(quick.held), scale):
             return _rows(system, quick.held)
     exact = ExactSolver(system, deadline)
     if not exact.solve(np.array(quick.held, np.intp)):
         return _rows(system, exact.held)
-    if rounded and system.rounding(exact.weights) > 0.01:
+    if noise * system.rounding(exact.weights) > 0.01:
         raise Undecided
     return ()
 

@@ -177,7 +177,10 @@ class Run:
         model = self.model(state.weights)
         if self.settings.variant == "plain" or step == 0:
             return model
-        totals = np.multiply(state.weights, float(step), dtype=float, casting="unsafe")
+        if state.lag.dtype == object:
+            totals = state.weights * step - state.lag
+            return replace(model, raw=totals, denominator=model.denominator * step)
+        totals = state.weights * float(step)
         exact = self.arithmetic.exact and largest(totals) + largest(state.lag) < 2**53
         totals -= state.lag
         if exact:

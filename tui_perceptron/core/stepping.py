@@ -99,7 +99,7 @@ def take_steps(
                         amount = int(moves[k]) * rule.step
                         add(w, k, amount, x, cols, rule)
                         if lag.shape == w.shape:
-                            add(lag, k, float(step) * amount, x, cols, rule)
+                            add(lag, k, lag.dtype.type(step) * amount, x, cols, rule)
             if len(log.sums):
                 write_step(log, step - first_step, w, sums, moves, rule)
             step += 1

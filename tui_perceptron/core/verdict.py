@@ -13,7 +13,7 @@ from .cycle import Cycle, find_cycle
 from .dataset import Rows
 from .inequalities import System, largest_wins, two_sides
 from .numbers import Array, places_of
-from .proofs import find_conflict, find_margin
+from .proofs import Margin, find_conflict, find_margin
 from .run import Run
 from .solver import check_time
 
@@ -37,13 +37,24 @@ class Verdict:
 def judge(run: Run, seconds: float = SECONDS) -> Verdict:
     """What can be shown in about this long. The run may be at any stage, or still advancing."""
     deadline = monotonic() + seconds
-    models = (weights_at(len(run)) for weights_at in (run.result_at, run.model_at))
-    shown = run.converged or any(not model.wrong(run.data.train).any() for model in models)
-    verdict = Verdict(find_cycle(run), separable=shown or None)
+    verdict = Verdict(find_cycle(run), separable=_shown_separable(run) or None)
     with suppress(TimeoutError, ArithmeticError), np.errstate(all="ignore"):
         for finding in _findings(run, verdict, deadline):
             verdict = finding
     return verdict
+
+
+def _shown_separable(run: Run) -> bool:
+    """Whether the run's own weights get every row right, and not by the luck of rounding."""
+    data, x = run.data, run.data.train.x
+    as_given = data.sparse or (run.arithmetic.exact and not data.noise and data.degree == 1)
+    if run.converged and as_given:
+        return True
+    return any(
+        not model.wrong(data.train).any()
+        and (as_given or not len(model.near_ties(x, model.sums(x), data.noise)))
+        for model in (weights_at(len(run)) for weights_at in (run.result_at, run.model_at))
+    )
 
 
 def _findings(run: Run, verdict: Verdict, deadline: float) -> Iterator[Verdict]:
@@ -76,7 +87,7 @@ def _findings(run: Run, verdict: Verdict, deadline: float) -> Iterator[Verdict]:
         certain = verdict.surrounded is None and bool(settings.bias) and not verdict.cycle
         yield (verdict := replace(verdict, will_converge=sees_all and certain))
     classic = not (run.arithmetic.start.any() or settings.threshold or settings.margin)
-    if margin := find_margin(questions.whole(), deadline, with_bound=classic and data.binary):
+    if margin := questions.margin(with_bound=classic and data.binary):
         yield replace(
             verdict,
             margin=margin.size,
@@ -93,9 +104,17 @@ class _Questions:
         self._x: Array = run.data.train.x.toarray() if run.data.sparse else run.data.train.x
         self._y = run.data.train.y
         self._bias = run.settings.bias or Decimal(0)
-        self._rounded = not run.arithmetic.exact and places_of(self._x) is None
+        self._factors = run.data.inputs if run.data.degree == 2 else 0
+        short = places_of(self._x[:, : run.data.inputs]) is not None
+        self._noise = 0 if short else run.data.noise or float(not run.arithmetic.exact)
 
-    def whole(self) -> System:
+    def margin(self, with_bound: bool) -> Margin | None:
+        system = replace(self._whole(), factors=self._factors)
+        margin = find_margin(system, self._deadline, with_bound)
+        blur = self._data.noise * system.rounding(np.ones(system.width))
+        return margin if margin and margin.size > blur else None
+
+    def _whole(self) -> System:
         if self._data.binary:
             return two_sides(self._x, self._y == self._data.positive, self._bias)
         classes, (rows, width) = len(self._data.classes), self._x.shape
@@ -113,7 +132,7 @@ class _Questions:
             pair = two_sides(self._x[rows], self._y[rows] == second, self._bias, "negative")
             if len(rows) and (conflict := self._ask(pair)):
                 return tuple(rows[list(conflict)].tolist())
-        return self._ask(self.whole())
+        return self._ask(self._whole())
 
     def surrounded(self) -> int | None:
         return next((k for k in range(len(self._data.classes)) if self._split(self._y == k)), None)
@@ -128,7 +147,7 @@ class _Questions:
         return tuple(row for row in conflict if row < len(self._x))
 
     def _ask(self, system: System) -> tuple[int, ...]:
-        return find_conflict(system, self._deadline, self._rounded)
+        return find_conflict(replace(system, factors=self._factors), self._deadline, self._noise)
 
 
 def _too_large(inequalities: int, weights: int) -> bool:

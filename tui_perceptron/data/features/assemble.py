@@ -5,10 +5,12 @@ from decimal import Decimal
 
 import numpy as np
 
+from ...core.arithmetic import MOST_LONG_VALUES
 from ...core.chance import generator
 from ...core.dataset import MOST_CLASSES, Dataset, Matrix, Rows, positive_class, sort_classes
 from ...core.errors import InputError
-from ...core.numbers import Array, places_of
+from ...core.numbers import Array, largest, places_of
+from ...core.products import decimal_products
 from ...core.settings import Settings
 from ...core.wording import count
 from ..options import DataOptions
@@ -45,8 +47,8 @@ class Assembly:
             test_rows = self._testable(test)
         fitted = self._fit(train, rows)
         tested = self._encode(test, test_rows) if test and test_rows is not None else None
-        features, degree = self.encoder.features, self.encoder.degree
-        self.data = Dataset(features, self.classes, fitted, tested, self.positive, degree)
+        features, degree, noise = self.encoder.features, self.encoder.degree, self.encoder.noise
+        self.data = Dataset(features, self.classes, fitted, tested, self.positive, degree, noise)
 
     def _usable(self, examples: Examples, noun: str) -> Array:
         labels = examples.labels
@@ -177,10 +179,24 @@ class Assembly:
         asked = self.settings.arithmetic
         exact = asked == "exact" or (asked == "auto" and train.columns and places_of(x) is not None)
         if exact and (long := next(filter(None, map(Column.rounded, train.columns)), None)):
-            self.notes.append(
-                f"Numbers keep about 16 digits, so {quoted(long)} was read as {float(long)!r}. "
-                "Arithmetic is exact only from there on."
-            )
+            loss = f"{quoted(long)} was read as {float(long)!r}"
+        elif asked == "exact" and (made := self._rounded_values(train, x)):
+            loss = f"{made} may be rounded"
+        else:
+            return
+        self.notes.append(
+            f"Numbers keep about 16 digits, so {loss}. Arithmetic is exact only from there on."
+        )
+
+    def _rounded_values(self, train: Examples, x: Matrix) -> str | None:
+        """Those that were not read from text."""
+        if self.options.standardize:
+            return "standardized values"
+        small = x.size <= MOST_LONG_VALUES  # more are refused, unless all are short
+        if self.options.degree > 1 and small and np.isnan(decimal_products(x)).any():
+            return "squares and products"
+        huge = not train.columns and largest(x if isinstance(x, np.ndarray) else x.data) >= 2**53
+        return "the largest whole numbers" if huge else None
 
     def _numbers(self, examples: Examples, rows: Array) -> Matrix:
         if examples.x is not None:

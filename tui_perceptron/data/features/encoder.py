@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from ...core.arithmetic import LARGEST
-from ...core.dataset import Matrix, names_with_products, with_products
+from ...core.dataset import Matrix
 from ...core.errors import InputError, suggestion
 from ...core.numbers import Array, largest
+from ...core.products import names_with_products, with_products
 from ...core.wording import count
 from ..tables.column import MISSING, Column, column_of
 from ..tables.lookup import named_column
@@ -91,6 +92,11 @@ class Encoder:
         if self.vectorizer is not None:
             return self.vectorizer.words
         return self.plain_names if self.degree == 1 else names_with_products(self.plain_names)
+
+    @property
+    def noise(self) -> float:
+        """See Dataset. Taking a large mean from close values leaves few of their digits."""
+        return 0 if self.centre is None else 1 + largest(self.centre / self.scale)
 
     def encode(self, rows: Any) -> Matrix:
         """Feature rows for an array, a list of rows, a DataFrame, sparse rows or texts."""

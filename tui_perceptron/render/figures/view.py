@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.chance import generator
-from ...core.dataset import Dataset, Matrix, Rows, with_products
+from ...core.dataset import Dataset, Matrix, Rows
 from ...core.metrics import leads
 from ...core.model import Model
 from ...core.numbers import Array
+from ...core.products import products
 from ...core.trail import Limits
 
 MOST_POINTS = 3000
@@ -55,7 +56,7 @@ def _of_features(data: Dataset, rows: Rows, model: Model, pair: tuple[int, int] 
     def lift(places: Array) -> Array:
         x = np.tile(means, (len(places), 1))
         x[:, columns] = places[:, : len(columns)]
-        return with_products(x) if data.degree == 2 else x
+        return np.hstack([x, products(x)]) if data.degree == 2 else x
 
     def sums(places: Array) -> Array:
         parts = np.array_split(places, 1 + len(places) * len(data.features) // 2_000_000)

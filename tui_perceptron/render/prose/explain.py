@@ -1,6 +1,7 @@
 """One step's arithmetic, spelled out in the notation of the chosen conventions."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -90,8 +91,8 @@ class Step:
         total, threshold = self.sums[0], self._run.arithmetic.rule.threshold
         relation = ">" if total > threshold else "<" if total < threshold else "="
         digits = self._total(total)
-        if relation != "=" and digits == written(self._settings.threshold):
-            digits = self._run.arithmetic.sum.text(total)  # a float that just missed a tie
+        if relation != "=><"[int(Decimal(digits).compare(self._settings.threshold))]:
+            digits = self._run.arithmetic.sum.text(total)  # rounded, it would cross the threshold
         said = "neither class" if self.prediction == NO_CLASS else self._coded(self.prediction)
         because = f"a tie, which says {said}" if relation == "=" else f"so it says {said}"
         truth = "Right." if self.prediction == self.target else f"It is {self._coded(self.target)}."

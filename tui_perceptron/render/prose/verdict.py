@@ -32,6 +32,8 @@ def describe(run: Run, verdict: Verdict) -> list[str]:
         why = ["Whether any weights get every row right is unknown: no quick proof was found."]
     elif verdict.separable:
         why = [] if run.converged else _outlook(run, verdict)
+    elif run.converged:
+        why = [_impossible(run, verdict.conflict), "Only rounding let the run end."]
     else:
         why = [_impossible(run, verdict.conflict), *_remedies(run, verdict.conflict)]
     return [ending(run, verdict.cycle), *why, *_left_out(run), *_margin(run, verdict)]

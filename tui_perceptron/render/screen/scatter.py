@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...core.chance import generator
-from ...core.dataset import Dataset, with_products
+from ...core.dataset import Dataset
 from ...core.metrics import leads
 from ...core.model import Model
 from ...core.numbers import Array
+from ...core.products import with_products
 from ...core.rule import NO_CLASS
 from ..cells import safe
 from ..classes import legend, slots

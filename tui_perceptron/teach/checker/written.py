@@ -86,6 +86,10 @@ class Precision:
     def slack(self, cell: Cell) -> Decimal:
         """How far the right value may be from the written one."""
         size = abs(cell.value or Decimal(0))
+        if size >= 1e12 and cell.digits < size.adjusted():  # 2.1e+23, cut to six digits or more
+            return max(NOISE * size, _half(max(cell.digits, 6) - size.adjusted() - 1))
+        if size >= 1e5 and not cell.places:  # a large float is shown without its decimals
+            return max(_half(0), size.scaleb(-15))
         if (cell.digits >= NOISY_DIGITS and cell.places) or 0 < size < self.noise:
             return max(self.noise, NOISE * size, _half(cell.places))
         if cell.places or self.rounds_to_whole:
