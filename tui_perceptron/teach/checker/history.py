@@ -50,6 +50,9 @@ class History(ABC):
     def update_after(self, number: int) -> int | None:
         """The next step that makes an update, if any ever does."""
 
+    def change(self, step: Step, line: int, column: int) -> Number:
+        return step.after[line, column] - step.before[line, column]
+
     @property
     def stride(self) -> Number:
         """The multiple of a row that an update adds."""
@@ -83,6 +86,14 @@ class Right(History):
                 return self.at(twin)._replace(number=number, epoch=self.run.epoch_of(number))
             self._load(number)
         return self._block[number]
+
+    def change(self, step: Step, line: int, column: int) -> Number:
+        arithmetic = self.run.arithmetic
+        if arithmetic.exact or self.data.sparse or not step.moves:
+            return super().change(step, line, column)
+        # What was added, since the difference of two large floats has lost digits.
+        x = arithmetic.values.item(step.row, column - 1) if column else arithmetic.rule.bias_input
+        return step.moves[line] * arithmetic.rule.step * x
 
     def _rows(self, start: int, stop: int) -> list[int]:
         return list(self.run.engine.rows(start, stop).tolist())

@@ -50,9 +50,10 @@ def expected(sense: Sense, step: Step, history: History) -> Number | str | None:
             return step.moves[line] * history.stride
         if index == 0 and settings.bias is None:
             return settings.threshold if style == "threshold" else None
-        value = (step.before if kind is Kind.BEFORE else step.after)[line, index]
         if kind is Kind.DELTA:
-            value -= step.before[line, index]
+            value = history.change(step, line, index)
+        else:
+            value = (step.before if kind is Kind.BEFORE else step.after)[line, index]
         return -value if style == "threshold" else value
     match kind:
         case Kind.SUM:

@@ -14,7 +14,7 @@ from ...render.cells import clip, safe
 from .headings import WHEN, Headings, squeezed
 from .history import Right
 from .senses import GIVEN, MEASURED, WEIGHTS, WORKING, Kind, Sense, shown
-from .written import Cell, Precision, parts, read_cell
+from .written import Cell, Precision, parts, read_cell, six_digit_slack
 
 NO_CLASS_WORDS = frozenset(["none", "null", "neither", "tie", "undecided", "?"])
 ZERO = Cell("", Decimal(0), False)
@@ -188,6 +188,7 @@ class Sheet:
         may_round = may_round_to_whole and bool(np.any(x != np.rint(x)))
         reach = Decimal(max(1.0, float(np.abs(x).max(initial=0))))
         ceiling = 1000 * reach * (1 + reach * self._right.settings.rate)
+        floats = not self._right.run.arithmetic.exact
         groups: dict[Kind, list[Column]] = {Kind.INPUT: [], Kind.SUM: [], Kind.WEIGHT: []}
         for column in self.columns:
             if column.may_be(*MEASURED):
@@ -201,7 +202,10 @@ class Sheet:
             for column in columns:
                 telling = column.only(*MEASURED) and any(cell.value for cell in column.cells)
                 precision = rounded if telling else exact
-                column.slacks = {cell: precision.slack(cell) for cell in set(column.cells)}
+                column.slacks = {
+                    cell: max(precision.slack(cell), six_digit_slack(cell) * floats)
+                    for cell in set(column.cells)
+                }
                 column.slacks[ZERO] = min(exact.noise, exact.slack(ZERO))
 
     def _fill_blanks(self) -> None:

@@ -88,7 +88,7 @@ class Precision:
         size = abs(cell.value or Decimal(0))
         if size >= 1e12 and cell.digits < size.adjusted():  # 2.1e+23, cut to six digits or more
             return max(NOISE * size, _half(max(cell.digits, 6) - size.adjusted() - 1))
-        if size >= 1e5 and not cell.places:  # a large float is shown without its decimals
+        if size >= 1e6 and not cell.places:  # a large float is shown without its decimals
             return max(_half(0), size.scaleb(-15))
         if (cell.digits >= NOISY_DIGITS and cell.places) or 0 < size < self.noise:
             return max(self.noise, NOISE * size, _half(cell.places))
@@ -104,6 +104,11 @@ class Precision:
 @lru_cache(64)
 def _half(places: int) -> Decimal:
     return Decimal(5).scaleb(-places - 1)
+
+
+def six_digit_slack(cell: Cell) -> Decimal:
+    """A float that is shown as 13033 may be 13032.96, as programs cut floats to six digits."""
+    return _half(5 - cell.value.adjusted()) if cell.value and cell.digits <= 6 else Decimal(0)
 
 
 def is_near(cell: Cell, expected: Number, slack: Decimal) -> bool:
