@@ -10,7 +10,7 @@ from .numbers import FAITHFUL, MOST_PLACES, Array, as_decimals
 _POWERS = np.array(
     [float(10**n) if n <= MOST_PLACES else np.nan for n in range(2 * MOST_PLACES + 1)]
 )
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 19
 
 
 def products(x: Array) -> Array:
