@@ -28,6 +28,7 @@ def places_of(values: Array) -> int | None:
     return places if largest(flat) * 10.0**places < FAITHFUL else None
 
 
+@np.errstate(over="ignore")
 def as_decimals(values: Array) -> tuple[Array, Array]:
     """Each value's digits as a whole number, and its places. NaN digits where 15 are too few."""
     digits, places = np.full(values.shape, np.nan), np.zeros(values.shape, np.int8)

@@ -192,7 +192,7 @@ class Assembly:
         """Those that were not read from text."""
         if self.options.standardize:
             return "standardized values"
-        small = x.size <= MOST_LONG_VALUES  # more are refused, unless all are short
+        small = x.size * x.shape[1] <= 2 * MOST_LONG_VALUES  # more are refused, if any is long
         if self.options.degree > 1 and small and np.isnan(decimal_products(x)).any():
             return "squares and products"
         huge = not train.columns and largest(x if isinstance(x, np.ndarray) else x.data) >= 2**53
