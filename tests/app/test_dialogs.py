@@ -221,7 +221,7 @@ async def test_epochs_added_by_running_on_are_saved():
 @sync
 async def test_edits_keep_the_test_rows_and_outgrow_a_listed_order():
     async with opened("blobs", order="200,1") as app:
-        await app.press("e t ctrl+s space escape")
+        await app.press("e t enter ctrl+s space escape")
         data = app.session.run.data
         assert (len(data.train), len(data.test), app.session.run.settings.order) == (
             201,

@@ -137,7 +137,7 @@ def test_a_filled_in_worksheet_is_marked(call, tmp_path):
         ("300000000000,b 700000000000,a", ""),
         ("312345678901,b 700000000000,a", "--degree 2 --arithmetic exact"),
         ("0.1234567,b 3,a", "--init 0.0384,4000000000 --arithmetic float"),
-        ("2,b 1,a", "--init 13032.96,0 --arithmetic float"),
+        ("2,b 1,a", "--init 13032.9616,0 --arithmetic float"),
         ("-6000,a 7000,a -2000,b 9000,b", "--init 534.461102337428,-0.6"),
     ],
 )
@@ -146,4 +146,4 @@ def test_check_passes_our_own_large_floats(call, tmp_path, format, rows, options
     problem = f"d.csv --epochs 2 {options}"
     (tmp_path / "t.txt").write_text(call(f"trace {problem} --format {format}")[1])
     assert call(f"check t.txt {problem}")[0] == 0
-    assert call(f"check t.txt {problem} --rate 3")[0] == 1
+    assert call(f"check t.txt {problem} --rate 1.001")[0] == 1
