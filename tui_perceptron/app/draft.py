@@ -41,9 +41,10 @@ class Draft:
         return " ".join(_said(self._resets))
 
     def problem(self) -> Problem:
-        fitted = self.base.with_options({**self.base.options, **self._resets})
+        resets = self._resets
+        fitted = self.base.with_options({**self.base.options, **resets})
         problem = fitted.with_rows(self.x, self.labels)
-        return replace(problem, notes=(*_said(self._resets), *problem.notes))
+        return replace(problem, notes=(*_said(resets), *problem.notes))
 
     def added(self, point: Point, label: str) -> "Draft":
         return replace(self, points=(*self.points, point), labels=(*self.labels, label))

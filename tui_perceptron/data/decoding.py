@@ -12,7 +12,7 @@ def encoding_of(data: bytes) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    # With any finite threshold, it rules out valid UTF-8 that mixes scripts within a word.
+    # Even at a threshold of 1, it rules out valid UTF-8 that mixes scripts within a word.
     matches = from_bytes(data, threshold=float("inf"), cp_isolation=list(_KNOWN))
     # Its own ranking can put Windows-1252 above valid UTF-8, and so turn − into âˆ’.
     fitting = {name for match in matches for name in match.could_be_from_charset}

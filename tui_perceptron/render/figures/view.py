@@ -56,6 +56,7 @@ def _of_features(data: Dataset, rows: Rows, model: Model, pair: tuple[int, int] 
     def lift(places: Array) -> Array:
         x = np.tile(means, (len(places), 1))
         x[:, columns] = places[:, : len(columns)]
+        # A grid needs no exact decimals, and with_products is slower for finding them.
         return np.hstack([x, products(x)]) if data.degree == 2 else x
 
     def sums(places: Array) -> Array:

@@ -89,9 +89,8 @@ class Step:
 
     def _binary_decision(self) -> str:
         total, threshold = self.sums[0], self._run.arithmetic.rule.threshold
-        relation = ">" if total > threshold else "<" if total < threshold else "="
-        digits = self._total(total)
-        if relation != "=><"[int(Decimal(digits).compare(self._settings.threshold))]:
+        relation, digits = _relation(total, threshold), self._total(total)
+        if relation != _relation(Decimal(digits), self._settings.threshold):
             digits = self._run.arithmetic.sum.text(total)  # rounded, it would cross the threshold
         said = "neither class" if self.prediction == NO_CLASS else self._coded(self.prediction)
         because = f"a tie, which says {said}" if relation == "=" else f"so it says {said}"
@@ -148,6 +147,10 @@ class Step:
 
     def _vector(self, weights: Array, terms: int) -> str:
         return vector(weights.tolist(), self._weight, terms)
+
+
+def _relation(left: Decimal | float, right: Decimal | float) -> str:
+    return ">" if left > right else "<" if left < right else "="
 
 
 def target_value(settings: Settings, side: int) -> str:
