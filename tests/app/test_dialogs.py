@@ -303,6 +303,24 @@ async def test_saving_again_offers_the_same_file():
 
 
 @sync
+async def test_a_problem_started_from_nothing_is_not_offered_the_old_file():
+    Path("mine.toml").write_text('rows = "1,1,a\\n2,3,b"')
+    async with opened("mine.toml") as app:
+        assert "new-problem.toml" in await app.press("e n space tab shift+right space escape w")
+
+
+@sync
+async def test_the_preview_shows_more_notes_where_there_is_room():
+    Path("t.csv").write_text("id,a,b,c,y\n" + "1,p,r,t,no\n2,q,s,u,yes\n" * 9)
+    for size, cut in ((80, 24), True), ((140, 40), False):
+        async with opened(size=size) as app:
+            await app.press("o")
+            await app.type("t.csv")
+            text = await app.press("enter")
+            assert ("i shows all the notes" in text, "'c' became" in text) == (cut, not cut)
+
+
+@sync
 async def test_each_preset_names_its_source():
     async with opened() as app:
         await app.press("s")

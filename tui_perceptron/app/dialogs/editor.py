@@ -236,8 +236,8 @@ def _fits_the_board(session: Session) -> bool:
 def _adopt(tracer: Tracer, session: Session) -> None:
     session.unsaved, had_ended = True, tracer.session.has_ended
     session.cursor *= not had_ended
-    if session.problem.name == tracer.session.problem.name:
-        session.file = tracer.session.file
+    same_problem = session.problem.name == tracer.session.problem.name
+    session.file = tracer.session.file if same_problem else ""
     tracer.adopt(session)
     if had_ended:
         tracer.navigator.run()
